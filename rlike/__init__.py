@@ -1,0 +1,1 @@
+"""R's regression toolkit for Python."""

@@ -1,0 +1,1 @@
+"""Numerical routines: arrays in, arrays out, and nothing of R's values or formulas."""

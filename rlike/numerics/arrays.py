@@ -1,0 +1,20 @@
+"""Names for the kinds of array that the project passes around."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Objects: TypeAlias = NDArray[np.object_]
+
+# R's NA is the NaN whose low word is 1954. Hardware carries the payload through arithmetic.
+_NA_PAYLOAD = 1954
+NA: float = float(np.array(0x7FF8_0000_0000_0000 | _NA_PAYLOAD, np.uint64).view(np.float64))
+
+
+def is_plain_nan(values: Floats) -> Bools:
+    """Which entries are NaN proper, as from 0/0, and not NA."""
+    return np.isnan(values) & (values.view(np.uint64) & 0xFFFF_FFFF != _NA_PAYLOAD)

@@ -1,0 +1,68 @@
+"""R values that are Python objects: functions, environments, formulas and result records."""
+
+from __future__ import annotations
+
+import dataclasses
+import keyword
+import re
+from functools import cache
+from typing import Any, ClassVar, TypeVar, dataclass_transform
+
+RecordType = TypeVar("RecordType", bound=type)
+
+
+@cache
+def python_name(r_name: str) -> str:
+    """R's name in snake_case: `conf.level`, `outlierTest`, `TukeyHSD` and `from` become
+    `conf_level`, `outlier_test`, `tukey_hsd` and `from_`."""
+    name = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", r_name).replace(".", "_").lower()
+    return name + "_" if keyword.iskeyword(name) else name
+
+
+class Opaque:
+    """Scripts see its class, its printed text (`str`), its attributes and its `$` components.
+
+    Components and attributes may be any Python values; the evaluator converts them.
+    """
+
+    r_type: ClassVar[str] = "list"
+    r_class: ClassVar[tuple[str, ...]] = ()
+
+    def component_names(self) -> tuple[str, ...]:
+        """R's names for the components, in R's order."""
+        return ()
+
+    def component(self, name: str) -> Any:
+        """The component for one of `component_names`."""
+        return getattr(self, python_name(name))
+
+    def attributes(self) -> dict[str, Any]:
+        """R's attributes, apart from names and class."""
+        return {}
+
+    def __repr__(self) -> str:
+        return str(self).rstrip("\n")
+
+    def __str__(self) -> str:
+        return f"<{' '.join(self.r_class) or self.r_type}>"
+
+
+class Record(Opaque):
+    """A result. Its public fields are its components, `p_value` being `$p.value`.
+
+    Set `r_components` to give R's own names and order, or to include properties.
+    """
+
+    r_components: ClassVar[tuple[str, ...]] = ()
+
+    def component_names(self) -> tuple[str, ...]:
+        if self.r_components:
+            return self.r_components
+        names = (field.name for field in dataclasses.fields(self))  # type: ignore[arg-type]
+        return tuple(name.rstrip("_").replace("_", ".") for name in names if name[0] != "_")
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def record(cls: RecordType) -> RecordType:
+    """Make a `Record` subclass a frozen dataclass that keeps R's text as its `repr`."""
+    return dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)  # type: ignore[return-value]

@@ -1,0 +1,40 @@
+"""Writing a file so that a failure never leaves half of it in place of a good one."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rlike.errors import RlikeError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Give a scratch path, with the same suffix, whose file replaces `path` if the block succeeds."""
+    given = Path(path).expanduser()
+    try:
+        if given.exists() and not given.is_file():
+            yield given  # A device or a pipe can be written to but not replaced.
+            return
+        target = given.resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise RlikeError(f"cannot write '{os.fspath(path)}': the file is read-only")
+        scratch = target.with_name(f".rlike-{os.urandom(6).hex()}{given.suffix}")
+        try:
+            yield scratch
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise RlikeError(f"cannot write '{os.fspath(path)}': {error.strerror}") from None
+
+
+def write_text(path: str | os.PathLike[str], text: str, encoding: str = "utf-8") -> None:
+    """Replace a file with `text`, wholly or not at all."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding=encoding, newline="")

@@ -1,0 +1,61 @@
+"""Telling a damaged column of numbers from a real factor, before a model codes it as one.
+
+One "n/a" makes a reader take a whole column as text. R then fits a coefficient to every distinct
+number without comment, and the result looks like a model but means nothing.
+"""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from rlike.errors import RlikeError
+from rlike.values import Vector, as_strings, encode
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_DRESSED_NUMBER = re.compile(
+    r"\s*[-+(]?[$£€]\s?-?[\d,.]+\)?\s*|\s*-?[\d,.]+\s?[%€]\s*|\s*-?[\d.]+(,\d+)+(\.\d+)?\s*"
+)
+_MISSING_MARK = re.compile(r"\W*(n/?a|n\.a|nan|null|missing|#.*)?\W*", re.IGNORECASE)
+_MANY_NUMBERS = 8
+_FEW_CELLS = 0.25
+
+
+def check_not_spoilt_numbers(name: str, column: Vector, row_names: Vector | None = None) -> None:
+    """Stop, naming the cell, if a text or factor column is numbers spoilt by a few words.
+
+    Call it for a variable that a model would code as a factor without being told to.
+    """
+    if column.kind != "character" and not column.is_factor:
+        return
+    codes, distinct = encode(column)
+    texts = [text or "" for text in distinct.data]
+    is_word = np.array([not _NUMBER.fullmatch(text) for text in texts], dtype=bool)
+    if not is_word.any() or not any(character.isdigit() for text in texts for character in text):
+        return
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+    words = {texts[code]: counts[code] for code in np.flatnonzero(is_word & (counts > 0))}
+    if not words or not _looks_spoilt(words, counts[~is_word & (counts > 0)], column.is_factor):
+        return
+    row = int(np.append(is_word, False)[codes].argmax())
+    label = row + 1 if row_names is None else row_names.data[row]
+    word = as_strings(column)[row]
+    if _DRESSED_NUMBER.fullmatch(word):
+        fix = 'remove the marks with gsub(), or read decimal commas with dec = ","'
+    else:
+        fix = f'correct the cell, or read the file with na.strings = c("NA", "{word}")'
+    raise RlikeError(
+        f"'{name}' looks like numbers, but row {label} holds \"{word}\", which makes it text; "
+        f"{fix}, or write factor({name}) if it is meant to be a factor"
+    )
+
+
+def _looks_spoilt(words: dict[str, int], number_counts: np.ndarray, is_factor: bool) -> bool:
+    dressed = [word for word in words if _DRESSED_NUMBER.fullmatch(word)]
+    unmarked = [word for word in words if word not in dressed and not _MISSING_MARK.fullmatch(word)]
+    stray_cells = sum(words[word] for word in unmarked)
+    if len(number_counts) + len(dressed) >= _MANY_NUMBERS:
+        return stray_cells <= _FEW_CELLS * (sum(words.values()) + number_counts.sum())
+    # A handful of codes with one more such as "3+" is a fair factor, and so is any declared one.
+    return not is_factor and len(number_counts) >= 2 and stray_cells <= 1

@@ -15,19 +15,21 @@ can have a coding of its own.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.threads import map_in_threads, split_rows
 
 Rows: TypeAlias = slice | Ints
 Product: TypeAlias = tuple[int, ...]
 
-_BLOCK_ENTRIES = 2**16
-_FEWEST_BLOCK_ROWS = 1024
+_FEW_ENTRIES = 2**14
+_BLOCK_ENTRIES = 2**18
+_FEWEST_BLOCK_ROWS = 4096
 
 
 class Coding(NamedTuple):
@@ -63,32 +65,50 @@ class Design:
     def block(self, rows: Rows, out: Floats | None = None) -> Floats:
         """Some rows of the matrix, in column-major order."""
         if out is None:
-            count = len(range(self.n_rows)[rows]) if isinstance(rows, slice) else len(rows)
-            out = np.empty((count, self.n_columns), order="F")
-        for column, product in zip(out.T, self.products, strict=True):
-            column[...] = self.variables[product[0]][rows] if product else 1.0
+            out = np.empty((self._count(rows), self.n_columns), order="F")
+        columns, variables = out.T, self.variables
+        for j, product in enumerate(self.products):
+            columns[j] = variables[product[0]][rows] if product else 1.0
             for variable in product[1:]:
-                column *= self.variables[variable][rows]
+                columns[j] *= variables[variable][rows]
         for coding in self.codings:
-            out.T[coding.columns] *= coding.matrix.T.take(coding.cells[rows], axis=1)
+            columns[coding.columns] *= coding.matrix.T.take(coding.cells[rows], axis=1)
         return out
 
     def dense(self) -> Floats:
         """The whole matrix."""
         return self.block(slice(None))
 
-    def row_blocks(self) -> Iterator[slice]:
-        """Consecutive runs of rows, each small enough to stay in the processor's cache."""
+    def blocks(self, part: slice | None = None) -> Iterator[tuple[slice, Floats]]:
+        """Runs of rows that fit the processor's cache. Each block overwrites the one before."""
+        first, last = (0, self.n_rows) if part is None else (part.start, part.stop)
         size = max(_BLOCK_ENTRIES // (self.n_columns or 1), _FEWEST_BLOCK_ROWS)
-        for start in range(0, self.n_rows, size):
-            yield slice(start, min(start + size, self.n_rows))
+        buffer = None
+        for start in range(first, last, size):
+            rows = slice(start, min(start + size, last))
+            buffer = self.block(rows, buffer if rows.stop - start == size else None)
+            yield rows, buffer
+
+    def parts(self) -> list[slice]:
+        """Runs of rows that are each worth a thread."""
+        return split_rows(self.n_rows, self.n_columns)
+
+    def map_rows(self, function: Callable[[Floats], Floats], shape: Sequence[int] = ()) -> Floats:
+        """Apply `function` to each block. It gives one result of `shape` for each row."""
+        result = np.empty((self.n_rows, *shape), order="F")
+
+        def fill(part: slice) -> None:
+            for rows, block in self.blocks(part):
+                result[rows] = function(block)
+
+        map_in_threads(fill, self.parts())
+        return result
 
     def take(self, rows: Rows) -> Design:
         """The design of some of the rows."""
-        count = len(range(self.n_rows)[rows]) if isinstance(rows, slice) else len(rows)
         variables = tuple(variable[rows] for variable in self.variables)
         codings = tuple(coding._replace(cells=coding.cells[rows]) for coding in self.codings)
-        return Design(count, variables, self.products, codings)
+        return Design(self._count(rows), variables, self.products, codings)
 
     def select(self, columns: Sequence[int] | Ints) -> Design:
         """The design of some distinct columns, in the order given."""
@@ -107,9 +127,41 @@ class Design:
         products = self.products + tuple((first + j,) for j in range(len(variables)))
         return Design(self.n_rows, self.variables + variables, products, self.codings)
 
+    def numbers(self) -> tuple[Design, Ints]:
+        """The design of the distinct products alone, ones first, and each column's place in it."""
+        places = {product: j for j, product in enumerate(dict.fromkeys(((), *self.products)))}
+        sources = np.array([places[product] for product in self.products], np.intp)
+        return Design(self.n_rows, self.variables, tuple(places)), sources
+
     def times(self, coefficients: Floats) -> Floats:
         """The matrix times a vector, or times a matrix."""
-        result = np.empty((self.n_rows, *coefficients.shape[1:]), order="F")
-        for rows in self.row_blocks():
-            result[rows] = self.block(rows) @ coefficients
+        if self.n_rows * self.n_columns <= _FEW_ENTRIES:
+            return self.dense() @ coefficients
+        if self.codings and coefficients.ndim == 1:
+            return self._times_by_cell(coefficients)
+        return self.map_rows(lambda block: block @ coefficients, coefficients.shape[1:])
+
+    def _times_by_cell(self, coefficients: Floats) -> Floats:
+        """Sum the coded coefficients into one slope a cell, so that no dummy is ever made."""
+        numbers, sources = self.numbers()
+        uncoded, slopes = coefficients.copy(), []
+        for cells, matrix, columns in self.codings:
+            uncoded[columns] = 0
+            for source in np.unique(sources[columns]):
+                shared = sources[columns] == source
+                slopes.append((source, cells, matrix[:, shared] @ coefficients[columns[shared]]))
+        common = np.bincount(sources, uncoded, numbers.n_columns)
+        result = np.empty(self.n_rows)
+
+        def fill(part: slice) -> None:
+            for rows, block in numbers.blocks(part):
+                total = np.matmul(block, common, out=result[rows])
+                for source, cells, slope in slopes:
+                    block_slopes = slope.take(cells[rows])
+                    total += np.multiply(block_slopes, block[:, source], out=block_slopes)
+
+        map_in_threads(fill, numbers.parts())
         return result
+
+    def _count(self, rows: Rows) -> int:
+        return len(range(self.n_rows)[rows]) if isinstance(rows, slice) else len(rows)

@@ -1,0 +1,56 @@
+"""Work on several cores, within the caller's own limit on BLAS threads."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from functools import cache
+from itertools import pairwise
+from typing import Any, TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+_ENTRIES_WORTH_A_THREAD = 2**19
+_MOST_PARTS = 8
+_in_use = threading.Lock()
+
+
+def split_rows(n_rows: int, n_columns: int) -> list[slice]:
+    """Equal runs of rows. They depend on the size alone, so no result depends on the machine."""
+    worthwhile = min(n_rows * n_columns // _ENTRIES_WORTH_A_THREAD, n_rows // (8 * n_columns + 1))
+    if worthwhile < 2:
+        return [slice(0, n_rows)]
+    count = min(worthwhile - worthwhile % 2, _MOST_PARTS)
+    return [slice(*ends) for ends in pairwise(n_rows * i // count for i in range(count + 1))]
+
+
+def map_in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+    """Do `work` on each part. BLAS is held to one thread meanwhile, and then put back."""
+    if len(parts) < 2 or not _in_use.acquire(blocking=False):
+        return [work(part) for part in parts]
+    try:
+        return _map_in_pool(work, parts)
+    finally:
+        _in_use.release()
+
+
+def _map_in_pool(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    blas = _blas_libraries()
+    allowed = min((library.num_threads for library in blas.lib_controllers), default=1)
+    if allowed == 1:
+        return [work(part) for part in parts]
+    with blas.limit(limits=1), ThreadPoolExecutor(min(allowed, len(parts))) as pool:
+        futures = [pool.submit(copy_context().run, work, part) for part in parts]
+        return [future.result() for future in futures]
+
+
+@cache
+def _blas_libraries() -> Any:
+    import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded to be found.)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

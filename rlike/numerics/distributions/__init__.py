@@ -1,0 +1,1 @@
+"""Densities, tail probabilities and quantiles with R's conventions, on `scipy.special`."""

@@ -1,0 +1,1 @@
+"""Turns pages into matplotlib figures. Nothing imports this package until one is needed."""

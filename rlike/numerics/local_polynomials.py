@@ -1,0 +1,103 @@
+"""Weighted polynomial fits around many targets at once: the step that loess repeats."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rlike.errors import RlikeError, warn
+from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.lowess import tricube
+
+_BLOCK_ENTRIES = 2**15
+# Cross-products lose about this factor of accuracy at most; worse fits go through the SVD.
+_WORST_CONDITION = 1e5
+_RANK_TOLERANCE = 100 * np.finfo(float).eps
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    """The polynomial and the neighbourhood. `parametric` axes do not count towards distance."""
+
+    span: float
+    degree: int
+    parametric: tuple[bool, ...]
+    drop_square: tuple[bool, ...]
+
+    @property
+    def local_axes(self) -> Ints:
+        return np.flatnonzero(np.logical_not(self.parametric))
+
+    @property
+    def products(self) -> list[tuple[int, int]]:
+        """The pairs of axes that make the quadratic terms."""
+        pairs = itertools.combinations_with_replacement(range(len(self.parametric)), 2)
+        return [(j, k) for j, k in pairs if self.degree == 2 and (j < k or not self.drop_square[j])]
+
+    @property
+    def n_terms(self) -> int:
+        return 1 + (self.degree > 0) * len(self.parametric) + len(self.products)
+
+    def operators(
+        self, x: Floats, weights: Floats, targets: Floats
+    ) -> Iterator[tuple[slice, Floats]]:
+        """For runs of targets, the weights on y that give the value and the slopes at each."""
+        size = min(len(x), math.floor(len(x) * self.span + 1e-5))
+        if size < 1:
+            raise RlikeError(f"span {self.span:g} is too small: it covers none of {len(x)} points")
+        columns, count = np.ascontiguousarray(x.T), max(1, _BLOCK_ENTRIES // len(x))
+        any_singular = False
+        for start in range(0, len(targets), count):
+            rows = slice(start, start + count)
+            offsets = columns - targets[rows, :, None]
+            operator, is_singular = _solve(
+                self._terms(offsets), self._near(offsets, size) * weights
+            )
+            any_singular |= is_singular
+            if self.degree == 0:
+                operator = np.concatenate([operator, np.zeros_like(offsets)], axis=1)
+            yield rows, operator[:, : x.shape[1] + 1]
+        if any_singular:
+            warn("pseudoinverse used: a neighbourhood has too few distinct points; raise the span")
+
+    def _near(self, offsets: Floats, size: int) -> Floats:
+        local = offsets[:, self.local_axes] if any(self.parametric) else offsets
+        distances = np.sqrt(np.einsum("tdn,tdn->tn", local, local))
+        radii = np.partition(distances, size - 1)[:, size - 1] * math.sqrt(max(1.0, self.span))
+        distances /= np.where(radii > 0, radii, np.inf)[:, None]
+        return tricube(distances) * (radii > 0)[:, None]
+
+    def _terms(self, offsets: Floats) -> Floats:
+        count, d, n = offsets.shape
+        terms = np.empty((count, self.n_terms, n))
+        terms[:, 0] = 1.0
+        if self.degree > 0:
+            terms[:, 1 : d + 1] = offsets
+        for column, (j, k) in enumerate(self.products, d + 1):
+            np.multiply(offsets[:, j], offsets[:, k], out=terms[:, column])
+        return terms
+
+
+def _solve(terms: Floats, weights: Floats) -> tuple[Floats, bool]:
+    """The weighted least-squares operators, and whether any of them lacks full rank."""
+    weighted = terms * weights[:, None]
+    gram = weighted @ terms.mT
+    norms = np.sqrt(np.einsum("tkk->tk", gram))[:, :, None]
+    norms[norms == 0] = 1.0
+    values, vectors = np.linalg.eigh(gram / norms / norms.mT)
+    delicate = values[:, 0] * _WORST_CONDITION <= values[:, -1]
+    values[delicate] = 1.0
+    vectors /= norms
+    operators = (vectors / values[:, None]) @ vectors.mT @ weighted
+    if not delicate.any():
+        return operators, False
+    roots = np.sqrt(weights[delicate])[:, None]
+    left, sizes, right = np.linalg.svd(terms[delicate] * roots / norms[delicate], False)
+    kept = sizes > _RANK_TOLERANCE * sizes[:, :1]
+    inverse = (left / np.where(kept, sizes, np.inf)[:, None]) @ right
+    operators[delicate] = inverse * roots / norms[delicate]
+    return operators, not kept.all()

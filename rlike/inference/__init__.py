@@ -1,0 +1,1 @@
+"""Hypothesis tests, correlation, analysis of variance and the bootstrap."""

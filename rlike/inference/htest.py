@@ -1,0 +1,177 @@
+"""The record that every hypothesis test returns, and its printed text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal, Self, TypeAlias
+
+from rlike.display import (
+    NamedVector,
+    PrintStyle,
+    format_pvalues,
+    printer,
+    render,
+    wrap_text,
+)
+from rlike.errors import RlikeError
+from rlike.numerics.decimals import format_numbers, number_text
+from rlike.session import current_session
+from rlike.values import Record, Vector, as_floats, as_strings, double, record, to_r
+
+Alternative: TypeAlias = Literal["two.sided", "less", "greater"]
+
+_RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "greater than"}
+
+
+class NamedNumber(float):
+    """A float that keeps the name R gives it."""
+
+    name: str
+
+    def __new__(cls, value: float, name: str = "") -> Self:
+        number = super().__new__(cls, value)
+        number.name = name
+        return number
+
+    def __r_value__(self) -> Vector:
+        return double(float(self), [self.name])
+
+
+Named: TypeAlias = NamedNumber | NamedVector
+
+
+def named(numbers: Mapping[str, float]) -> Named:
+    """Numbers with R's names: a float if there is one, and a Series if there are several."""
+    if len(numbers) == 1:
+        ((name, value),) = numbers.items()
+        return NamedNumber(value, name)
+    return NamedVector.from_r(double(list(numbers.values()), numbers))
+
+
+class Interval(tuple[float, float]):
+    """The lower and upper limits of a confidence interval, with its `conf_level`."""
+
+    conf_level: float
+
+    def __new__(cls, limits: tuple[float, float], conf_level: float = 0.95) -> Self:
+        interval = super().__new__(cls, map(float, limits))  # type: ignore[arg-type]
+        interval.conf_level = conf_level
+        return interval
+
+    def __r_value__(self) -> Vector:
+        return double(self).with_attrs({"conf.level": double(self.conf_level)})
+
+
+@record
+class HTest(Record):
+    """The result of a hypothesis test. What a test does not give is None."""
+
+    method: str
+    data_name: str
+    p_value: float
+    statistic: Named | None = None
+    parameter: Named | None = None
+    conf_int: Interval | None = None
+    estimate: Named | None = None
+    null_value: Named | None = None
+    alternative: str | None = None
+
+    r_class: ClassVar[tuple[str, ...]] = ("htest",)
+    r_components: ClassVar[tuple[str, ...]] = (
+        *("statistic", "parameter", "p.value", "conf.int", "estimate", "null.value"),
+        *("alternative", "method", "data.name"),
+    )
+    # The components that R lists even when they are NULL.
+    r_nullable: ClassVar[tuple[str, ...]] = ()
+
+    def component_names(self) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name in self.r_components
+            if name in self.r_nullable or self.component(name) is not None
+        )
+
+    def printed(self, digits: int | None = None, prefix: str = "\t") -> str:
+        """R's text for the test."""
+        parts = {name: to_r(self.component(name)) for name in HTest.r_components}
+        return _text(parts, digits, prefix)
+
+    def __str__(self) -> str:
+        return self.printed()
+
+
+@printer("htest")
+def _render_list(test: Vector, style: PrintStyle) -> str:
+    """A test that a script has built or changed is a plain list of this class."""
+    return _text({name: test.get(name) for name in HTest.r_components}, style.digits, "\t")
+
+
+def _text(parts: Mapping[str, Any], digits: int | None, prefix: str) -> str:
+    digits = digits or current_session().options.digits
+    lines = [
+        "",
+        *wrap_text(_string(parts["method"]), prefix=prefix),
+        "",
+        f"data:  {_string(parts['data.name'])}",
+        *wrap_text(", ".join(_findings(parts, digits))),
+    ]
+    if parts["alternative"]:
+        lines += _alternative(_string(parts["alternative"]), parts["null.value"], digits)
+    if interval := parts["conf.int"]:
+        level = number_text(100 * as_floats(interval.attrs["conf.level"])[0], 7)
+        limits = " ".join(format_numbers(interval.data[:2], digits))
+        lines += [f"{level} percent confidence interval:", f" {limits}"]
+    if parts["estimate"]:
+        lines += ["sample estimates:", render(parts["estimate"], digits=digits)[:-1]]
+    return "\n".join([*lines, "", ""])
+
+
+def _string(value: Vector | None) -> str:
+    return "".join(map(str, as_strings(value)))
+
+
+def _findings(parts: Mapping[str, Any], digits: int) -> Iterator[str]:
+    for numbers in filter(None, (parts["statistic"], parts["parameter"])):
+        texts = format_numbers(as_floats(numbers), max(1, digits - 2))
+        names = [""] * len(texts) if numbers.names is None else numbers.names
+        yield from (f"{name} = {text}" for name, text in zip(names, texts, strict=True))
+    if parts["p.value"]:
+        for text in format_pvalues(parts["p.value"].data, max(1, digits - 3)):
+            yield f"p-value {text}" if text.startswith("<") else f"p-value = {text}"
+
+
+def _alternative(alternative: str, null_value: Vector | None, digits: int) -> list[str]:
+    if null_value is None:
+        return [f"alternative hypothesis: {alternative}"]
+    if len(null_value) > 1:
+        values = render(null_value, digits=digits)[:-1]
+        return [f"alternative hypothesis: {alternative}", "null values:", values]
+    name = _string(null_value.attrs.get("names"))
+    value = number_text(as_floats(null_value)[0], current_session().options.digits)
+    return [f"alternative hypothesis: true {name} is {_RELATIONS.get(alternative, '')} {value}"]
+
+
+def choose_tail(alternative: Alternative, lower: float, upper: float) -> float:
+    """The p-value for an alternative, from the chances of a statistic this low and this high."""
+    check_alternative(alternative)
+    if alternative == "two.sided":
+        return float(min(2 * min(lower, upper), 1.0))
+    return float(lower if alternative == "less" else upper)
+
+
+def check_alternative(alternative: str) -> None:
+    """Scripts' arguments are matched by the binder, but Python's arrive as they were typed."""
+    if alternative not in _RELATIONS:
+        raise RlikeError(
+            f"'alternative' must be 'two.sided', 'less' or 'greater', not {alternative!r}"
+        )
+
+
+def tail_areas(alternative: Alternative, conf_level: float) -> tuple[float, float]:
+    """The chances that a confidence interval lies wholly above and wholly below the truth."""
+    if not 0 <= conf_level <= 1:
+        raise RlikeError(f"'conf.level' must be a single number between 0 and 1, not {conf_level}")
+    alpha = 1 - conf_level
+    if alternative == "two.sided":
+        return alpha / 2, alpha / 2
+    return (0.0, alpha) if alternative == "less" else (alpha, 0.0)

@@ -34,9 +34,18 @@ def deparse(node: Node, integer_marks: bool = True) -> str:
     return "\n".join(deparse_lines(node, sys.maxsize, integer_marks))
 
 
-def deparse_lines(node: Node, width: int = 60, integer_marks: bool = True) -> list[str]:
-    """A node as lines, each broken at the first chance after it has passed `width`."""
+def deparse_lines(
+    node: Node, width: int = 60, integer_marks: bool = True, as_closure: bool = False
+) -> list[str]:
+    """A node as lines, each broken at the first chance after it has passed `width`.
+
+    R lays out a function a little differently from the code that defines it: see `as_closure`.
+    """
     writer = _Writer(width, integer_marks)
+    if as_closure and isinstance(node, FunctionDef):
+        writer.function(node, "function (")
+        writer.end_line()
+        node = node.body
     writer.node(node)
     return [*writer.lines, "".join(writer.line)]
 
@@ -108,10 +117,13 @@ class _Writer:
         elif isinstance(node, Inline):
             self.node(_spelt(node))
         elif isinstance(node, FunctionDef):
-            self.write("function(")
-            self.arguments(node.parameters, are_parameters=True)
-            self.write(") ")
+            self.function(node, "function(")
             self.node(node.body)
+
+    def function(self, node: FunctionDef, opening: str) -> None:
+        self.write(opening)
+        self.arguments(node.parameters, are_parameters=True)
+        self.write(") ")
 
     def constant(self, node: Constant) -> str:
         if node.kind == "NULL":

@@ -17,7 +17,7 @@ from rlike.values.coercion import as_floats, as_kind, as_strings, as_vector, com
 from rlike.values.collation import collation_key
 from rlike.values.encoding import encode
 from rlike.values.from_python import Data, row_names_of, to_r
-from rlike.values.opaque import Opaque, Record, python_name, record
+from rlike.values.opaque import Opaque, Record, python_name, r_name, record
 from rlike.values.row_names import RowNames, make_unique
 from rlike.values.spelling import as_node, from_node, spell
 from rlike.values.to_python import to_column, to_python
@@ -58,6 +58,7 @@ __all__ = [
     "object_array",
     "python_name",
     "r_list",
+    "r_name",
     "record",
     "row_names_of",
     "spell",

@@ -8,6 +8,8 @@ import re
 from functools import cache
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
+from rlike.errors import UnsupportedError
+
 RecordType = TypeVar("RecordType", bound=type)
 
 
@@ -17,6 +19,11 @@ def python_name(r_name: str) -> str:
     `conf_level`, `outlier_test`, `tukey_hsd` and `from_`."""
     name = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", r_name).replace(".", "_").lower()
     return name + "_" if keyword.iskeyword(name) else name
+
+
+def r_name(name: str) -> str:
+    """The usual R spelling of a Python name: `conf_level` is `conf.level`."""
+    return name.strip("_").replace("_", ".")
 
 
 class Opaque:
@@ -35,6 +42,11 @@ class Opaque:
     def component(self, name: str) -> Any:
         """The component for one of `component_names`."""
         return getattr(self, python_name(name))
+
+    def with_component(self, name: str, value: Any) -> Any:
+        """A copy after `x$name <- value`. Most results would then disagree with themselves."""
+        kind = (*self.r_class, self.r_type)[0]
+        raise UnsupportedError(f"rlike cannot change the component '{name}' of a {kind}")
 
     def attributes(self) -> dict[str, Any]:
         """R's attributes, apart from names and class."""
@@ -59,7 +71,7 @@ class Record(Opaque):
         if self.r_components:
             return self.r_components
         names = (field.name for field in dataclasses.fields(self))  # type: ignore[arg-type]
-        return tuple(name.rstrip("_").replace("_", ".") for name in names if name[0] != "_")
+        return tuple(r_name(name) for name in names if name[0] != "_")
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

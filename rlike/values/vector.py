@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from rlike.errors import RlikeError
 from rlike.numerics.arrays import NA, Bools, Ints, Objects
 from rlike.syntax.nodes import Node
+from rlike.values.opaque import Opaque
 
 if TYPE_CHECKING:
-    from rlike.values.opaque import Opaque
     from rlike.values.row_names import RowNames
 
 Kind: TypeAlias = Literal["logical", "integer", "double", "character", "list"]
-Value: TypeAlias = Union["Vector", Node, "Opaque", None]
 
 MAX_LENGTH = 500_000_000
 _KEPT_BY_SELECTION = ("levels", "contrasts", "class", "tzone", "units")
@@ -175,3 +174,6 @@ class Vector:
         twin = copy.copy(self)  # A lazy vector stays lazy.
         twin.attrs = attrs or {}
         return twin
+
+
+Value: TypeAlias = Vector | Node | Opaque | None

@@ -1,0 +1,44 @@
+"""R's language: environments, calls, operators and indexing. It knows no statistics."""
+
+from rlike.language import assignment, control, index_forms, operators  # noqa: F401
+from rlike.language.binder import Builtin, matched_call, r_function, r_method
+from rlike.language.caller import calling_environment, written
+from rlike.language.environment import Dots, Environment, Promise, data_environment
+from rlike.language.evaluator import Function, Invisible, call_function, evaluate, find_function
+from rlike.language.extraction import component, extract, extract_one, subset_rows
+from rlike.language.formula import Formula, as_formula
+from rlike.language.library import global_environment, r_constant
+from rlike.language.operators import operate
+from rlike.language.replacement import replace, replace_one
+from rlike.language.subscripts import ALL, positions_of
+
+__all__ = [
+    "ALL",
+    "Builtin",
+    "Dots",
+    "Environment",
+    "Formula",
+    "Function",
+    "Invisible",
+    "Promise",
+    "as_formula",
+    "call_function",
+    "calling_environment",
+    "component",
+    "data_environment",
+    "evaluate",
+    "extract",
+    "extract_one",
+    "find_function",
+    "global_environment",
+    "matched_call",
+    "operate",
+    "positions_of",
+    "r_constant",
+    "r_function",
+    "r_method",
+    "replace",
+    "replace_one",
+    "subset_rows",
+    "written",
+]

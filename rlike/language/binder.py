@@ -1,0 +1,219 @@
+"""The one way from R code to a Python function.
+
+A function is written once, typed, as Python users call it. `r_function` enters it in the table
+under R's name, and a script's call is then matched and converted by its signature alone.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from rlike.errors import RlikeError, UnsupportedError
+from rlike.language.closures import Closure
+from rlike.language.environment import Arguments, Environment, Promise
+from rlike.language.evaluator import (
+    Frame,
+    Function,
+    Invisible,
+    call_with,
+    current_frame,
+    visible_function,
+)
+from rlike.language.forms import registered
+from rlike.language.library import register
+from rlike.language.matching import DOTS, UnusedArgumentError
+from rlike.language.signature import Signature
+from rlike.syntax import Call, Symbol
+from rlike.values import Opaque, Value, Vector, dispatch_classes, python_name, r_name, to_r
+
+Defined = TypeVar("Defined", bound=Callable[..., Any])
+
+METHODS: dict[str, dict[type | str, Builtin]] = defaultdict(dict)
+
+
+class Builtin(Function):
+    def __init__(
+        self, name: str, function: Callable[..., Any], package: str, invisible: bool = False
+    ) -> None:
+        self.name = name
+        self.function = function
+        self.package = package
+        self.invisible = invisible
+        self.exported: Callable[..., Any] = function
+        self.code = Symbol(name)
+
+    def __str__(self) -> str:
+        names = map(r_name, self.signature.parameters)
+        return f"function ({', '.join(names)}) \n<built into rlike>\n"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return registered, (self.package, self.name)
+
+    @functools.cached_property
+    def signature(self) -> Signature:
+        return Signature(self.function)
+
+    @functools.cached_property
+    def _dispatches(self) -> bool:
+        first = self.signature.parameters[:1]
+        if not first or first[0] == DOTS:
+            return self.name in METHODS
+        return self.name in METHODS or not self.signature.is_lazy(first[0])
+
+    def invoke(self, arguments: Arguments, call: Call, env: Environment) -> Any:
+        if arguments and self._dispatches and (subject := self._subject(arguments)):
+            value = subject.force()
+            if self.name in METHODS or is_object(value):
+                for method in methods_for(self.name, value, env):
+                    return apply_method(method, arguments, call, env)
+        return self.invoke_default(arguments, call, env)
+
+    def invoke_default(self, arguments: Arguments, call: Call, env: Environment) -> Any:
+        token = current_frame.set(Frame(self, arguments, call, env))
+        try:
+            positional, named = self.signature.bind(arguments)
+            result = self.function(*positional, **named)
+            if type(result) is Invisible:
+                return Invisible(to_r(result.value))
+            result = result if type(result) is Vector else to_r(result)
+            return Invisible(result) if self.invisible else result
+        except UnusedArgumentError as error:
+            if error.span:  # It comes from another call, inside an argument.
+                raise
+            message = f"rlike's {self.name}() does not support the {error.culprit}"
+            raise UnsupportedError(message) from None
+        except (RlikeError, RecursionError, BrokenPipeError):
+            raise
+        except MemoryError:
+            raise RlikeError(f"{self.name}() ran out of memory") from None
+        except Exception as problem:
+            cause = f"{type(problem).__name__}: {problem}"
+            raise RlikeError(f"{self.name}() cannot use these arguments ({cause})") from problem
+        finally:
+            current_frame.reset(token)
+
+    def _subject(self, arguments: Arguments) -> Promise | None:
+        """The argument whose class chooses the method."""
+        if len(arguments) == 1:
+            return arguments[0][1]
+        by_name = dict(reversed(arguments))
+        first = self.signature.parameters[0] if self.signature.parameters else None
+        return by_name.get(first) or by_name.get(None) or arguments[0][1]
+
+    def promise_for(self, parameter: str, value: Any, frame: Frame) -> Promise | None:
+        """The argument that has this very value, or else the one given to this parameter."""
+        targets = self.signature.targets(frame.arguments)
+        pairs = zip(targets, frame.arguments, strict=True)
+        given = next((promise for target, (_, promise) in pairs if target == parameter), None)
+        if isinstance(value, Promise):
+            return value
+        if given and (given.value is value or not isinstance(value, Vector | Opaque)):
+            return given
+        same = (promise for _, promise in frame.arguments if promise and promise.value is value)
+        return next(same, given)
+
+
+def matched_call(function: Callable[..., Any]) -> Call | None:
+    """R's `match.call()` inside `function`, or None if Python code called it."""
+    frame = current_frame.get()
+    builtin = frame and frame.function
+    if frame and isinstance(builtin, Builtin) and function in (builtin.function, builtin.exported):
+        signature = builtin.signature
+        return named_call(frame, signature.parameters, signature.targets(frame.arguments), r_name)
+    return None
+
+
+def named_call(
+    frame: Frame,
+    parameters: tuple[str, ...],
+    targets: tuple[str, ...],
+    spelling: Callable[[str], str] = str,
+) -> Call:
+    """A frame's call with its arguments named in full, in the order of the parameters."""
+    pairs = sorted(zip(targets, frame.arguments, strict=True), key=lambda p: parameters.index(p[0]))
+    arguments: Arguments = [
+        (name if target in (DOTS, name and python_name(name)) else spelling(target), promise)
+        for target, (name, promise) in pairs
+        if promise
+    ]
+    return call_with(frame.call.function, arguments)
+
+
+def is_object(value: Value) -> bool:
+    return isinstance(value, Opaque) or (isinstance(value, Vector) and "class" in value.attrs)
+
+
+def methods_for(generic: str, value: Value, env: Environment | None) -> Iterator[Function]:
+    """The methods that apply to a value, best first: the script's own, then rlike's."""
+    classes = dispatch_classes(value)
+    if is_object(value):
+        for name in classes:
+            if isinstance(method := visible_function(f"{generic}.{name}", env), Closure):
+                yield method
+    if table := METHODS.get(generic):
+        yield from (table[key] for key in (*type(value).__mro__, *classes) if key in table)
+
+
+def apply_method(method: Function, arguments: Arguments, call: Call, env: Environment) -> Any:
+    """Call a method, without dispatching again."""
+    if isinstance(method, Builtin):
+        return method.invoke_default(arguments, call, env)
+    return method.invoke(arguments, call, env)
+
+
+def r_function(
+    *names: str, package: str = "base", invisible: bool = False, generic: bool = False
+) -> Callable[[Defined], Defined]:
+    """Give scripts a function under these names.
+
+    The methods of the first name serve them all. `invisible` results are not printed at top
+    level, and a `generic` function dispatches when called from Python too.
+    """
+
+    def define(function: Defined) -> Defined:
+        builtin = Builtin(names[0], function, package, invisible)
+        for name in names:
+            register(name, builtin, package)
+        if generic:
+            builtin.exported = _dispatching(names[0], function)
+        return builtin.exported  # type: ignore[return-value]
+
+    return define
+
+
+def r_method(
+    *generics: str, on: type | str | tuple[type | str, ...], invisible: bool = False
+) -> Callable[[Defined], Defined]:
+    """Make a function the method of a generic for a Python class or for an R class name."""
+
+    def define(function: Defined) -> Defined:
+        for generic in generics:
+            method = Builtin(generic, function, "", invisible)
+            METHODS[generic].update(dict.fromkeys(on if isinstance(on, tuple) else (on,), method))
+        return function
+
+    return define
+
+
+def _dispatching(name: str, default: Callable[..., Any]) -> Callable[..., Any]:
+    table = METHODS[name]
+
+    @functools.wraps(default)
+    def generic(*args: Any, **kwargs: Any) -> Any:
+        if not args and not kwargs:
+            return default()
+        subject = args[0] if args else next(iter(kwargs.values()))
+        for key in type(subject).__mro__:
+            if key in table:
+                return table[key].function(*args, **kwargs)
+        if args and any(isinstance(key, str) for key in table) and not callable(subject):
+            value = to_r(subject)
+            for method in methods_for(name, value, None):
+                assert isinstance(method, Builtin)
+                return method.function(value, *args[1:], **kwargs)
+        return default(*args, **kwargs)
+
+    return generic

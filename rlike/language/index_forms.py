@@ -1,0 +1,127 @@
+"""The brackets and `$` as functions: they evaluate their subscripts and dispatch on class."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlike.errors import RlikeError
+from rlike.language.binder import apply_method, is_object, methods_for
+from rlike.language.control import name_in
+from rlike.language.environment import Arguments, Environment, Promise, passes_on_nothing
+from rlike.language.evaluator import arguments_of, value_of
+from rlike.language.extraction import component, extract, extract_one
+from rlike.language.forms import operands, special_form
+from rlike.language.replacement import replace, replace_component, replace_one
+from rlike.language.subscripts import ALL
+from rlike.syntax import Call, Constant, Symbol
+from rlike.values import Vector, as_kind, as_vector
+
+
+class Draft(Promise):
+    """A variable's vector just after a replacement, while nothing else can refer to it.
+
+    Vectors never change, so `x[i] <- v` in a loop would copy `x` every time round. A draft is
+    changed in place instead, until the variable is first read as a whole.
+    """
+
+    __slots__ = ("is_private",)
+
+    def __init__(self, vector: Vector, env: Environment) -> None:
+        super().__init__(None, env, vector)
+        self.is_private = True
+
+    def force(self) -> Any:
+        self.is_private = False
+        return self.value
+
+
+def single_cell(vector: Vector, indices: list[Any]) -> int | None:
+    """The position that plain single numbers pick in a plain vector or matrix, as loops do."""
+    if vector.attrs and (len(vector.attrs) > 1 or "dim" not in vector.attrs):
+        return None
+    extents = [len(vector.data)] if len(indices) == 1 else vector.dim or ()
+    if len(extents) != len(indices) or not indices:
+        return None
+    position, stride = 0, 1
+    for index, extent in zip(indices, extents, strict=True):
+        if type(index) is not Vector or index.kind not in ("integer", "double"):
+            return None
+        if len(index.data) != 1 or not 1 <= (number := index.data.item(0)) <= extent:
+            return None
+        position, stride = position + (int(number) - 1) * stride, stride * extent
+    return position
+
+
+def _subscript(promise: Promise | None) -> Any:
+    return ALL if promise is None or passes_on_nothing(promise) else promise.force()
+
+
+def subscripts(arguments: Arguments) -> tuple[list[Any], dict[str, bool]]:
+    """The subscripts' values, and the options `drop` and `exact` that stand among them."""
+    indices, options = [], {}
+    for name, promise in arguments:
+        if name in ("drop", "exact") and promise:
+            options[name] = bool(as_kind(as_vector(promise.force()), "logical").data.any())
+        else:
+            indices.append(_subscript(promise))
+    return indices, options
+
+
+def _target_and_rest(call: Call, env: Environment) -> tuple[Promise, Arguments]:
+    arguments = arguments_of(call, env)
+    if not arguments or arguments[0][1] is None:
+        raise RlikeError(f"`{call.name}` needs an object to work on")
+    return arguments[0][1], arguments[1:]
+
+
+def _method_result(call: Call, target: Promise, rest: Arguments, env: Environment) -> list[Any]:
+    """The result of the target's own method, in a list that is empty if it has none."""
+    if is_object(target.force()):
+        for method in methods_for(call.name or "", target.value, env):
+            return [apply_method(method, [(None, target), *rest], call, env)]
+    return []
+
+
+@special_form("[", "[[")
+def _select(call: Call, env: Environment) -> Any:
+    target, rest = _target_and_rest(call, env)
+    draft = env.binding(target.code.name) if type(target.code) is Symbol else None
+    if type(draft) is not Draft and (found := _method_result(call, target, rest, env)):
+        return found[0]
+    indices, options = subscripts(rest)
+    vector = draft.value if type(draft) is Draft else target.value
+    if (
+        type(vector) is Vector
+        and not options
+        and (cell := single_cell(vector, indices)) is not None
+    ):
+        if vector.kind == "list" and call.name == "[[":
+            return vector.data[cell]
+        return Vector(vector.kind, vector.data[cell : cell + 1].copy())
+    if call.name == "[":
+        return extract(target.force(), indices, options.get("drop"))
+    return extract_one(target.force(), indices, options.get("exact", True))
+
+
+@special_form("[<-", "[[<-")
+def _replace(call: Call, env: Environment) -> Any:
+    target, rest = _target_and_rest(call, env)
+    if found := _method_result(call, target, rest, env):
+        return found[0]
+    if not rest or rest[-1][1] is None:
+        raise RlikeError(f"`{call.name}` needs a value")
+    replacer = replace if call.name == "[<-" else replace_one
+    return replacer(target.value, subscripts(rest[:-1])[0], rest[-1][1].force())
+
+
+@special_form("$", "$<-")
+def _dollar(call: Call, env: Environment) -> Any:
+    holder, member, *value = operands(call, 2 if call.name == "$" else 3)
+    target, name = Promise(holder, env), name_in(member)
+    rest: Arguments = [(None, Promise(Constant(name, "character"), env))]
+    rest += [("value", Promise(node, env)) for node in value]
+    if found := _method_result(call, target, rest, env):
+        return found[0]
+    if value:
+        return replace_component(target.value, name, value_of(value[0], env))
+    return component(target.value, name)

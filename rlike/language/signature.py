@@ -1,0 +1,102 @@
+"""A Python function's signature, read as R's formal arguments."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, get_type_hints
+
+from rlike.errors import RlikeError, UnsupportedError
+from rlike.language.conversion import converter_for, members_of
+from rlike.language.environment import Arguments, Dots, Promise, passes_on_nothing
+from rlike.language.matching import DOTS, UnusedArgumentError, match_arguments
+from rlike.values import python_name
+
+Parameter = inspect.Parameter
+
+
+class Signature:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._globals = getattr(inspect.unwrap(function), "__globals__", {})
+        self.python = inspect.signature(function).parameters
+        self.dots = self.star = self.star_star = None
+        names = []
+        for name, parameter in self.python.items():
+            if parameter.annotation in ("Dots", Dots, "Dots | None", Dots | None):
+                self.dots = name
+            elif parameter.kind is Parameter.VAR_POSITIONAL:
+                self.star = name
+            elif parameter.kind is Parameter.VAR_KEYWORD:
+                self.star_star = name
+            names.append(DOTS if name in (self.dots, self.star, self.star_star) else name)
+        self.parameters = tuple(dict.fromkeys(names))
+        self._positional = [
+            name for name, each in self.python.items() if each.kind < Parameter.VAR_POSITIONAL
+        ]
+        self._by_position = bool(self.star) or any(
+            each.kind is Parameter.POSITIONAL_ONLY for each in self.python.values()
+        )
+        self._required = [
+            name for name in names if name != DOTS and self.python[name].default is Parameter.empty
+        ]
+        self._readers: dict[str, Callable[[Promise], Any]] = {}
+
+    def targets(self, arguments: Arguments) -> tuple[str, ...]:
+        names = tuple([name for name, _ in arguments])
+        return match_arguments(self.parameters, names, python_name, len(self._positional))
+
+    def is_lazy(self, name: str) -> bool:
+        return Promise in members_of(self.annotation(name))
+
+    def annotation(self, name: str) -> Any:
+        annotation = self.python[name].annotation
+        if annotation is Parameter.empty:
+            return Any
+        holder = SimpleNamespace(__annotations__={name: annotation})
+        try:
+            return get_type_hints(holder, self._globals)[name]
+        except NameError:  # Its type is imported for type checkers alone, as matplotlib's are.
+            raise UnsupportedError(f"the argument '{name}' can be given only from Python") from None
+
+    def bind(self, arguments: Arguments) -> tuple[list[Any], dict[str, Any]]:
+        """The Python arguments for these R arguments."""
+        named: dict[str, Any] = {}
+        rest: Arguments = []
+        for target, argument in zip(self.targets(arguments), arguments, strict=True):
+            promise = argument[1]
+            if target == DOTS:
+                rest.append(argument)
+            elif promise and (target in self._required or not passes_on_nothing(promise)):
+                named[target] = (self._readers.get(target) or self._reader(target))(promise)
+        for name in self._required:
+            if name not in named:
+                raise RlikeError(f'argument "{name.strip("_")}" is missing, with no default')
+        if self.dots:
+            named[self.dots] = Dots(rest)
+        extra = self._spread(rest, named) if rest and not self.dots else []
+        if not self._by_position:
+            return extra, named
+        leading = [named.pop(name, self.python[name].default) for name in self._positional]
+        return leading + extra, named
+
+    def _spread(self, rest: Arguments, named: dict[str, Any]) -> list[Any]:
+        """Share what `...` took between `*args`, which is returned, and `**kwargs`."""
+        extra = []
+        for name, promise in rest:
+            if promise and name and self.star_star:
+                named[name] = self._reader(self.star_star)(promise)
+            elif promise and not name and self.star:
+                extra.append(self._reader(self.star)(promise))
+            elif promise:
+                raise UnusedArgumentError(name, self.parameters)
+        return extra
+
+    def _reader(self, name: str) -> Callable[[Promise], Any]:
+        if name not in self._readers:
+            if self.is_lazy(name):
+                self._readers[name] = lambda promise: promise
+            else:
+                convert = converter_for(self.annotation(name), name)
+                self._readers[name] = lambda promise: convert(promise.force())
+        return self._readers[name]

@@ -1,0 +1,184 @@
+"""Graphical parameters, read in one way for every drawing function.
+
+A parameter is what the call gave, or else what `par` has set, or else the figure's own default.
+"""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlike.errors import RlikeError, UnsupportedError, did_you_mean, warn
+from rlike.graphics.colours import as_colours
+from rlike.graphics.device import current_device
+from rlike.graphics.labels import as_title
+from rlike.graphics.marks import CLEAR, INK, SOLID, Dash, Font, Pen, Points
+from rlike.numerics.arrays import Floats
+from rlike.values import Data, Vector, as_floats, as_strings, as_vector, python_name, to_r
+
+_ROLES = ("", "_axis", "_lab", "_main", "_sub")
+_SUPPORTED = frozenset(
+    [kind + role for kind in ("col", "cex", "font") for role in _ROLES]
+    + "ann asp axes bg bty frame_plot frame las log lty lwd main pch srt sub type".split()  # noqa: SIM905
+    + "xaxs xaxt xlab xlim xpd yaxs yaxt ylab ylim".split()  # noqa: SIM905
+    # These pause between pages or make room for labels, neither of which is ever needed.
+    + "ask mai mar mgp oma omi".split()  # noqa: SIM905
+)
+_COSMETIC = re.compile(
+    r"adj|angle|border|density|family|fg|lab|lend|lheight|ljoin|lmitre|mex|padj|hadj|ps|pty|tc[kl]"
+    r"|[xy]axp|[xy]?gap(_axis)?|(col|lty|lwd|cex|pch|font)_\w+|\w+(col|lty|lwd|cex|pch|fill|wex)"
+)
+_LINE_TYPES: dict[str, Dash] = {
+    "blank": None,
+    "solid": SOLID,
+    "dashed": (4, 4),
+    "dotted": (1, 3),
+    "dotdash": (1, 3, 4, 3),
+    "longdash": (7, 3),
+    "twodash": (2, 2, 6, 2),
+}
+
+
+def as_dash(line_type: str | float | None) -> Dash:
+    """R's `lty`: a name, a number, or the lengths of strokes and gaps in hexadecimal."""
+    if not isinstance(line_type, str):
+        if line_type is None or not 1 <= line_type < np.inf:
+            return None
+        return list(_LINE_TYPES.values())[(int(line_type) - 1) % 6 + 1]
+    if line_type in _LINE_TYPES:
+        return _LINE_TYPES[line_type]
+    if re.fullmatch(r"([1-9A-Fa-f]{2}){1,4}", line_type):
+        return tuple(int(digit, 16) for digit in line_type)
+    raise RlikeError(f"invalid line type '{line_type}'{did_you_mean(line_type, _LINE_TYPES)}")
+
+
+def as_symbols(value: Data) -> Floats:
+    """R's `pch` as numbers; a character is its code, and NaN draws nothing."""
+    vector = as_vector(to_r(value))
+    if vector.kind == "character":
+        return np.array([ord(text[0]) if text else np.nan for text in vector.data], dtype=float)
+    symbols = np.trunc(np.abs(as_floats(vector)))
+    return np.where(symbols < 0xD800, symbols, np.nan)
+
+
+def _per_point(values: NDArray[Any], count: int) -> Any:
+    return values[0].item() if len(values) == 1 else np.resize(values, count)
+
+
+class Style:
+    """The graphical parameters of one call.
+
+    A cosmetic one that rlike lacks draws a warning. Any other unknown name is refused, except by
+    a `lenient` function: one of R's primitives, which only warn.
+    """
+
+    def __init__(self, pars: Mapping[str, Data], lenient: bool = False, **named: Data) -> None:
+        self.given = {python_name(name): value for name, value in pars.items()}
+        for name in pars:
+            if python_name(name) not in _SUPPORTED:
+                _turn_down(name, lenient)
+        self.given |= {name: value for name, value in named.items() if value is not None}
+
+    def over(self, **defaults: Data) -> Style:
+        """The same style, with values for the parameters that the call left out."""
+        twin = copy.copy(self)
+        twin.given = defaults | self.given
+        return twin
+
+    def without(self, *names: str) -> Style:
+        twin = copy.copy(self)
+        twin.given = {name: value for name, value in self.given.items() if name not in names}
+        return twin
+
+    def vector(self, name: str) -> Vector | None:
+        value = self.given.get(name)
+        value = to_r(current_device().settings.get(name) if value is None else value)
+        return as_vector(value) if value is not None and len(as_vector(value)) else None
+
+    def numbers(self, name: str, default: float) -> Floats:
+        vector = self.vector(name)
+        if vector and vector.kind == "character":
+            raise RlikeError(f"graphical parameter '{name.replace('_', '.')}' must be numeric")
+        return as_floats(vector) if vector else np.array([float(default)])
+
+    def number(self, name: str, default: float, index: int = 0) -> float:
+        number = float(self.numbers(name, default).take(index, mode="wrap"))
+        return number if np.isfinite(number) else default
+
+    def flag(self, name: str, default: bool) -> bool:
+        return bool(self.number(name, default))
+
+    def word(self, name: str, default: str) -> str:
+        vector = self.vector(name)
+        return (as_strings(vector)[0] or "") if vector else default
+
+    def title(self, name: str, default: str | None) -> str | None:
+        """A title. NULL asks for the default axis labels, but for no main title."""
+        if self.given.get(name) is None:
+            return None if name == "main" and name in self.given else default
+        return as_title(self.given[name])
+
+    def colours(self, name: str, default: str) -> NDArray[np.str_]:
+        vector = self.vector(name)
+        return as_colours(vector) if vector else np.array([default])
+
+    def colour(self, name: str, default: str, index: int = 0) -> str:
+        return str(self.colours(name, default).take(index, mode="wrap"))
+
+    def pen(self, default: Pen = Pen(), index: int = 0) -> Pen:  # noqa: B008
+        """The line that `col`, `lty` and `lwd` describe, recycled to the `index`th one."""
+        types = self.vector("lty")
+        return Pen(
+            self.colour("col", default.colour, index),
+            as_dash(types.data[index % len(types)]) if types else default.dash,
+            max(0.0, self.number("lwd", default.width, index)),
+            self.clipped,
+        )
+
+    def pens(self, count: int, default: Pen = Pen()) -> dict[Pen, NDArray[np.intp]]:  # noqa: B008
+        """The distinct pens of `count` lines, each with the positions of the lines it draws."""
+        lengths = [len(self.vector(name) or "x") for name in ("col", "lty", "lwd")]
+        period = min(int(np.lcm.reduce(lengths)), count)
+        starts: dict[Pen, list[int]] = {}
+        for index in range(period):
+            starts.setdefault(self.pen(default, index), []).append(index)
+        turns = np.arange(count) % max(period, 1)
+        return {pen: np.flatnonzero(np.isin(turns, own)) for pen, own in starts.items()}
+
+    @property
+    def clipped(self) -> bool:
+        return not self.numbers("xpd", 0)[0]
+
+    def font(self, role: str = "", size: float = 1.0, face: int = 1, index: int = 0) -> Font:
+        """The font for text, or for a `role` such as "_main"."""
+        face = int(self.number("font" + role, face, index))
+        colour = self.colour("col" + role, INK, index)
+        return Font(colour, self.number("cex" + role, size, index), face in (2, 4), face in (3, 4))
+
+    def points(self, x: Floats, y: Floats, colour: str = INK, symbol: int = 1) -> Points:
+        """The symbols that `col`, `pch`, `cex`, `bg` and `lwd` describe."""
+        symbols = self.vector("pch")
+        return Points(
+            x,
+            y,
+            _per_point(self.colours("col", colour), len(x)),
+            _per_point(as_symbols(symbols), len(x)) if symbols else symbol,
+            _per_point(np.maximum(self.numbers("cex", 1), 0), len(x)),
+            _per_point(self.colours("bg", CLEAR), len(x)),
+            max(0.0, self.number("lwd", 1)),
+        )
+
+
+def _turn_down(name: str, lenient: bool) -> None:
+    hint = did_you_mean(name, (known.replace("_", ".") for known in _SUPPORTED))
+    if _COSMETIC.fullmatch(python_name(name)):
+        warn(f"graphical parameter '{name}' is not supported; the figure is drawn without it")
+    elif lenient:
+        warn(f'"{name}" is not a graphical parameter{hint}')
+    else:
+        raise UnsupportedError(f"argument '{name}' is not supported{hint}")

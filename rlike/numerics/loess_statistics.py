@@ -44,6 +44,7 @@ _CORRECTION = (
 
 def approximate_deltas(trace: float, n: int, d: int, n_terms: int) -> tuple[float, float]:
     """Both deltas, for local polynomials of `n_terms` terms in `d` predictors."""
+    n_terms = max(n_terms, d + 1)  # A local constant counts as a local plane.
     floor = math.sqrt(n_terms / n)
     z = (math.sqrt(n_terms / trace) - floor) / (1 - floor) if trace > 0 and floor != 1 else 0.0
     z = min(1.0, max(0.0, z))

@@ -1,0 +1,109 @@
+"""Starting fits that half the data cannot break, sought among exact fits to a few rows each.
+
+See Rousseeuw and Leroy (1987). The subsets come from R's random stream, so a seed repeats R's.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rlike.errors import RlikeError, warn
+from rlike.numerics.arrays import Floats
+from rlike.numerics.least_squares import DEFAULT_TOL
+from rlike.numerics.order_statistics import median
+from rlike.numerics.random.sampling import sample_positions
+from rlike.numerics.random.stream import current_stream
+from rlike.numerics.robust.m_estimation import NORMAL_QUARTILE, Problem
+
+_BLOCK_ENTRIES = 2**16
+_MOST_ENUMERATED = 5000
+_TRIMMED_SAMPLES = 200
+_MOST_STEPS = 30
+# With this constant the biweight's S-estimate breaks down at one half.
+S_TUNING = 1.548
+
+
+def least_trimmed_squares(problem: Problem) -> Floats:
+    """The exact fit whose smaller half of the squared residuals has the least sum."""
+    kept = len(problem.y) // 2 + (problem.design.n_columns + 1) // 2
+    best, least = np.empty(0), math.inf
+    for fits, squares in _exact_fits(problem, _TRIMMED_SAMPLES):
+        sums = np.partition(squares, kept - 1)[:, :kept].sum(axis=1)
+        if sums.min() < least:
+            best, least = fits[sums.argmin()], sums.min()
+    return best
+
+
+def s_estimate(problem: Problem) -> tuple[Floats, float]:
+    """The coefficients with the least biweight scale of residuals, and that scale."""
+    target = (len(problem.y) - problem.design.n_columns) / 2
+    best, scale = np.empty(0), math.inf
+    for fits, squares in _exact_fits(problem, None):
+        for row in np.flatnonzero(_loss(squares, scale) <= target):
+            if _loss(squares[row], scale) <= target:
+                trial = _solve_scale(squares[row], scale, target)
+                if trial == 0:
+                    return fits[row], 0.0
+                if trial < scale:
+                    best, scale = fits[row], trial
+    return _refine(problem, best, scale, target)
+
+
+def _loss(squares: Floats, scale: float) -> Floats:
+    rest = 1 - np.minimum(squares / (S_TUNING * scale) ** 2, 1.0)
+    return squares.shape[-1] - np.vecdot(rest * rest, rest)
+
+
+def _solve_scale(squares: Floats, scale: float, target: float) -> float:
+    if scale == math.inf:
+        scale = math.sqrt(median(squares)) / NORMAL_QUARTILE
+    for _ in range(_MOST_STEPS):
+        if scale == 0:
+            break
+        ratio = float(_loss(squares, scale)) / target
+        scale *= math.sqrt(ratio)
+        if abs(ratio - 1) < 1e-4:
+            break
+    return scale
+
+
+def _refine(problem: Problem, start: Floats, scale: float, target: float) -> tuple[Floats, float]:
+    squares = problem.residuals(start) ** 2
+    for _ in range(_MOST_STEPS):
+        weights = (1 - np.minimum(squares / (S_TUNING * scale) ** 2, 1.0)) ** 2
+        coefficients = problem.solve(weights).coefficients
+        squares = problem.residuals(coefficients) ** 2
+        change = math.sqrt(_loss(squares, scale) / target)
+        if abs(change - 1) < 1e-5 or change == 0:
+            return coefficients, scale
+        scale *= change
+    warn(f"the S-estimate did not converge in {_MOST_STEPS} steps")
+    return coefficients, scale
+
+
+def _exact_fits(problem: Problem, count: int | None) -> Iterator[tuple[Floats, Floats]]:
+    """Blocks of fits through as many rows as there are columns, and their squared residuals."""
+    x, y = problem.design.dense(), problem.y
+    if problem.precisions is not None:
+        x, y = x * np.sqrt(problem.precisions)[:, None], y * np.sqrt(problem.precisions)
+    subsets = np.array(_subsets(*x.shape, count))
+    systems = x[subsets]
+    remainders = np.abs(np.linalg.qr(systems, "r").diagonal(axis1=1, axis2=2))
+    regular = (remainders > DEFAULT_TOL * np.linalg.norm(systems, axis=1)).all(axis=1)
+    if not regular.any():
+        raise RlikeError("no resistant start: every sampled subset of the rows is singular")
+    fits = np.linalg.solve(systems[regular], y[subsets[regular], None])[:, :, 0]
+    size = max(1, _BLOCK_ENTRIES // len(y))
+    for start in range(0, len(fits), size):
+        yield fits[start : start + size], (y - fits[start : start + size] @ x.T) ** 2
+
+
+def _subsets(n: int, p: int, count: int | None) -> list[tuple[int, ...]]:
+    if math.comb(n, p) < (count or _MOST_ENUMERATED):
+        return list(itertools.combinations(range(n), p))
+    stream = current_stream()
+    return [tuple(sample_positions(stream, n, p)) for _ in range(count or min(500 * p, 3000))]

@@ -1,1 +1,8 @@
 """R's regression toolkit for Python."""
+
+from rlike.base.programming import *
+from rlike.errors import ParseError as ParseError
+from rlike.errors import RlikeError as RlikeError
+from rlike.errors import RlikeWarning as RlikeWarning
+from rlike.errors import UnsupportedError as UnsupportedError
+from rlike.script import *

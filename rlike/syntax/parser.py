@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -57,6 +58,18 @@ def parse_expression(text: str) -> Node:
         span = statements[1].span if statements else None
         raise ParseError(f"expected one expression, found {len(statements)}", span)
     return statements[0]
+
+
+def end_of_whole_statements(text: str) -> int:
+    """Where the last line that completes a top-level statement ends, in text that may stop short."""
+    end = depth = 0
+    with suppress(UnexpectedCharacters, TooDeepError):
+        # A line break is passed on only once a token follows it.
+        for token in _parser().lex(text + " x"):
+            depth += (token.type == "LBRACE") - (token.type == "RBRACE")
+            if token.type == "_NEWLINE" and not depth:
+                end = token.end_pos or 0
+    return end
 
 
 def _span(token: Token, source: Source) -> Span:

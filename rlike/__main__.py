@@ -1,0 +1,5 @@
+import sys
+
+from rlike.cli import main
+
+sys.exit(main())

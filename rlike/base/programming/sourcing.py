@@ -1,0 +1,75 @@
+"""Running code as the top level does, and `source`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from rlike.display import render
+from rlike.errors import RlikeError, UnsupportedError
+from rlike.language import (
+    Environment,
+    Invisible,
+    Promise,
+    calling_environment,
+    evaluate,
+    global_environment,
+    r_function,
+)
+from rlike.language.binder import apply_method, methods_for
+from rlike.language.closures import Return
+from rlike.language.control import LoopJump
+from rlike.language.evaluator import evaluate_visibly
+from rlike.session import current_session
+from rlike.syntax import Node, Symbol, call, parse
+from rlike.values import Value
+
+_WILCOX_FILE = re.compile(r"rallfun", re.IGNORECASE)
+
+
+def read_code(path: Path, encoding: str = "utf-8") -> str:
+    try:
+        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+    except OSError as error:
+        raise RlikeError(f"cannot open file '{path}': {error.strerror}") from None
+    except (UnicodeError, LookupError):
+        raise RlikeError(
+            f"'{path}' is not {encoding} text; give its encoding, such as latin1"
+        ) from None
+
+
+def evaluate_and_print(statement: Node, env: Environment) -> None:
+    try:
+        result = evaluate_visibly(statement, env)
+    except (LoopJump, Return):
+        raise RlikeError("no loop or function to jump out of", statement.span) from None
+    if type(result) is not Invisible:
+        _print(result, env)
+
+
+def _print(value: Value, env: Environment) -> None:
+    for method in methods_for("print", value, env):
+        apply_method(method, [(None, Promise(Symbol("x"), env, value))], call("print"), env)
+        return
+    current_session().write(render(value))
+
+
+@r_function("source", invisible=True)
+def _source(
+    file: str,
+    local: bool | Environment = False,
+    echo: bool = False,
+    print_eval: bool = False,
+    encoding: str = "utf-8",
+) -> None:
+    if _WILCOX_FILE.search(file):
+        current_session().note(f"Note: '{file}' was not read: Wilcox's functions are built in.\n")
+        return
+    if "://" in file:
+        raise UnsupportedError(f"rlike does not open the network; download '{file}' first")
+    if echo:
+        raise UnsupportedError("source(echo = TRUE) is not supported; use `rlike run --echo`")
+    if not isinstance(local, Environment):
+        local = calling_environment() if local else global_environment()
+    for statement in parse(read_code(Path(file).expanduser(), encoding), file):
+        (evaluate_and_print if print_eval else evaluate)(statement, local)

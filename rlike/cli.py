@@ -1,0 +1,90 @@
+"""The `rlike` command."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from rlike.base.programming.process import Quit
+from rlike.base.programming.sourcing import read_code
+from rlike.errors import RlikeError
+from rlike.script.runner import run_file
+from rlike.script.transcripts import differences, read_transcript
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rlike", description="R's regression toolkit. With no command, an R console."
+    )
+    parser.set_defaults(command=_console)
+    commands = parser.add_subparsers(title="commands")
+    file = argparse.ArgumentParser(add_help=False)
+    file.add_argument("file", type=Path)
+    file.add_argument("--encoding", default="utf-8", help="the file's encoding (default: utf-8)")
+
+    run = commands.add_parser("run", parents=[file], help="run an .R, .Rmd or .qmd file")
+    run.add_argument("--echo", action="store_true", help="show the code too, with prompts")
+    run.add_argument("--keep-going", action="store_true", help="go on after an error")
+    run.set_defaults(command=_run)
+
+    check = commands.add_parser("check", parents=[file], help="replay a console transcript")
+    check.add_argument("--strict", action="store_true", help="compare character for character")
+    check.set_defaults(command=_check)
+    return parser
+
+
+def _console(options: argparse.Namespace) -> bool:
+    # prompt_toolkit is slow to import, and only the console needs it.
+    import_module("rlike.script.console").run_console()
+    return True
+
+
+def _run(options: argparse.Namespace) -> bool:
+    return run_file(options.file, options.echo, options.keep_going, options.encoding)
+
+
+def _check(options: argparse.Namespace) -> bool:
+    exchanges = read_transcript(read_code(options.file, options.encoding), options.strict)
+    total = sum(1 for exchange in exchanges if exchange.code.partition("#")[0].strip())
+    if not total:
+        raise RlikeError(f"{options.file} holds no statement after a '> ' prompt")
+    count = 0
+    for difference in differences(exchanges, options.strict):
+        print(difference, end="\n\n")
+        count += 1
+    legend = " (- the transcript, + rlike)" * bool(count)
+    print(f"{total - count} of {total} statements agree{legend}")
+    return not count
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        succeeded = options.command(options)
+        sys.stdout.flush()
+    except Quit as request:
+        return request.status
+    except KeyboardInterrupt:
+        print("Interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except RlikeError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        # Python flushes standard output on exit, which would fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    return 0 if succeeded else 1

@@ -1,5 +1,7 @@
 """R's regression toolkit for Python."""
 
+from rlike.base.files import *
+from rlike.base.frames import *
 from rlike.base.programming import *
 from rlike.errors import ParseError as ParseError
 from rlike.errors import RlikeError as RlikeError

@@ -34,7 +34,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise RlikeError(f"cannot write '{os.fspath(path)}': {error.strerror}") from None
 
 
-def write_text(path: str | os.PathLike[str], text: str, encoding: str = "utf-8") -> None:
-    """Replace a file with `text`, wholly or not at all."""
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding=encoding, newline="")
+def write_text(
+    path: str | os.PathLike[str], text: str, encoding: str = "utf-8", append: bool = False
+) -> None:
+    """Replace a file with `text`, wholly or not at all, or add the text to its end."""
+    try:
+        content = text.encode(encoding)
+        if append:
+            with Path(path).expanduser().open("ab") as stream:
+                stream.write(content)
+        else:
+            with replacing(path) as scratch:
+                scratch.write_bytes(content)
+    except (UnicodeError, LookupError, OSError) as error:
+        raise RlikeError(f"cannot write '{os.fspath(path)}': {error}") from None

@@ -75,27 +75,32 @@ def _part_shown(rows: int, columns: int, limit: int) -> tuple[int, int]:
     return max(1, limit // columns), min(columns, limit)
 
 
+def row_and_column_labels(vector: Vector, rows: int, columns: int) -> tuple[list[str], list[str]]:
+    """The labels of the first rows and columns: their names, or else such as `[1,]`."""
+    row_names, column_names, *_ = _labels(vector)
+    width = len(str(vector.n_rows + 1)) + 3
+    return (
+        first_labels(row_names, rows)
+        if row_names
+        else [f"[{i + 1},]".rjust(width) for i in range(rows)],
+        first_labels(column_names, columns)
+        if column_names
+        else [f"[,{j + 1}]" for j in range(columns)],
+    )
+
+
 def _render_matrix(
     vector: Vector, matrix: NDArray[Any], rows: int, columns: int, style: PrintStyle
 ) -> str:
     """The first rows and columns of `matrix`, which is all of the vector or one slice of it."""
-    row_names, column_names, *_ = _labels(vector)
     right = bool(style.right) or vector.kind not in ("character", "list")
     side = "right" if right else "left"
     cells = [spell_entries(vector.kind, matrix[:, j], style) for j in range(columns)]
     if rows < len(matrix):
         cells = [align(column, side)[:rows] for column in cells]  # type: ignore[arg-type]
-    if row_names:
-        row_labels = first_labels(row_names, rows)
-    else:
-        width = len(str(len(matrix) + 1)) + 3
-        row_labels = [f"[{i},]".rjust(width) for i in range(1, rows + 1)]
-    if column_names:
-        column_labels = first_labels(column_names, columns)
-    else:
-        column_labels = [f"[,{j}]" for j in range(1, columns + 1)]
+    row_labels, column_labels = row_and_column_labels(vector, rows, columns)
     row_title, column_title, *_ = _titles(vector)
-    if not rows and not row_names and row_title is None:
+    if not rows and not _labels(vector)[0] and row_title is None:
         row_title, column_title = "    ", None
     titles = row_title, column_title
     return render_table(

@@ -43,24 +43,3 @@ def _wrap_paragraph(paragraph: str, width: float, indent: int, exdent: int) -> I
         # Two spaces survive only after the end of a sentence.
         gap = "  " if len(space) > 1 and _SENTENCE_END.search(word) else " "
     yield line
-
-
-def fill_lines(
-    pieces: Iterable[str],
-    separators: Iterable[str],
-    width: int,
-    labels: Iterator[str] | None = None,
-) -> str:
-    """R's `cat(fill =)`: the pieces in lines of at most `width`, each led by the next label."""
-    lines: list[str] = []
-    used = 0
-    for piece, separator in zip(pieces, separators, strict=False):
-        size = len(piece.encode())
-        if not lines or used + size + len(separator) > width:
-            label = f"{next(labels)} " if labels else ""
-            lines.append(label + piece)
-            used = len(label)
-        else:
-            lines[-1] += separator + piece
-        used += size + len(separator)
-    return "\n".join(lines) + "\n"

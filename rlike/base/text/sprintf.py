@@ -1,0 +1,202 @@
+"""C-style formatting: `sprintf` and `formatC`."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rlike.base.text.entries import common_length, recycled, shape_of, spelt_strings
+from rlike.display.formatting import Marks, add_marks_in_place
+from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.language import Dots, r_function
+from rlike.numerics.arrays import Floats
+from rlike.numerics.decimals import number_text
+from rlike.values import Value, Vector, as_vector, character, check_length
+
+_CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d+)?(?:\.(\d*))?(.?)", re.DOTALL)
+_WHOLE, _REAL = "dixXo", "feEgG"
+
+
+class _Field(NamedTuple):
+    """One conversion, such as `%-8.2f`."""
+
+    flags: str
+    width: int
+    precision: int | None
+    letter: str
+
+    @property
+    def template(self) -> str:
+        precision = "" if self.precision is None else f".{check_length(self.precision)}"
+        flags = self.flags + "-" * (self.width < 0)
+        return f"%{flags}{check_length(abs(self.width)) or ''}{precision}{self.letter}"
+
+    def write(self, numbers: Floats) -> list[str]:
+        template = self.template
+        return [
+            template % (int(x) if self.letter in _WHOLE else x)
+            if math.isfinite(x)
+            else self._write_special(x)
+            for x in numbers.tolist()
+        ]
+
+    def _write_special(self, number: float) -> str:
+        text = "NA" if self.letter in _WHOLE else number_text(number)
+        if number == math.inf and "+" in self.flags:
+            text = "+" + text
+        elif number != -math.inf and " " in self.flags and self.letter not in _WHOLE:
+            text = " " + text
+        return self._replace(precision=None, letter="s").template % text
+
+
+class _Slot(NamedTuple):
+    """A field with the positions of the arguments that give its value and, for `*`, its width."""
+
+    field: _Field
+    argument: int
+    width_argument: int | None
+
+
+@r_function("sprintf", "gettextf")
+def sprintf(fmt: Vector, dots: Dots) -> Vector:
+    """The arguments written into C-style templates, entry by entry."""
+    if fmt.kind != "character":
+        raise RlikeError("'fmt' is not a character vector")
+    arguments = [as_vector(value) for value in dots.values]
+    count = common_length(fmt, *arguments)  # type: ignore[arg-type]
+    if any(count % len(each) for each in (fmt, *arguments) if count):
+        raise RlikeError("arguments of sprintf() cannot be recycled to the same length")
+    texts = np.full(count, None, object)
+    for start, template in enumerate(fmt.data[:count]):
+        if template is not None:
+            rows = np.arange(start, count, len(fmt))
+            shares = [each.take(rows % len(each)) if len(fmt) > 1 else each for each in arguments]
+            texts[rows] = _fill(template, shares, len(rows))
+    return Vector("character", texts, fmt.attrs if count == len(fmt) else None)
+
+
+def _fill(template: str, arguments: list[Vector], count: int) -> list[str]:
+    parts, needed = _parse(template)
+    if needed > len(arguments):
+        raise RlikeError(f"too few arguments for the format '{template}'")
+    if unused := len(arguments) - needed:
+        counted = "one argument" if unused == 1 else f"{unused} arguments"
+        warn(f"{counted} not used by format '{template}'")
+    columns = [[part] if isinstance(part, str) else _column(part, arguments) for part in parts]
+    return list(map("".join, zip(*(recycled(column, count) for column in columns), strict=True)))
+
+
+@lru_cache(maxsize=256)
+def _parse(template: str) -> tuple[list[str | _Slot], int]:
+    """The literal texts and slots of a template, and how many arguments it needs."""
+    parts: list[str | _Slot] = []
+    done = following = needed = 0
+    for match in _CONVERSION.finditer(template):
+        number, flags, width, precision, letter = match.groups()
+        parts.append(template[done : match.start()] + "%" * (letter == "%"))
+        done = match.end()
+        if letter == "%":
+            continue
+        if not letter or letter not in f"{_WHOLE}{_REAL}s":
+            raise RlikeError(f"unrecognised format specification '{match[0]}'; write % as %%")
+        width_argument = following if width == "*" else None
+        following += (width == "*") + (number is None)
+        argument = int(number or following) - 1
+        places = None if precision is None else int(precision or 0)
+        field = _Field(flags, int(width) if width and width != "*" else 0, places, letter)
+        parts.append(_Slot(field, argument, width_argument))
+        needed = max(needed, following, argument + 1)
+    return [*parts, template[done:]], needed
+
+
+def _column(slot: _Slot, arguments: list[Vector]) -> Sequence[str]:
+    values = arguments[slot.argument]
+    if slot.width_argument is None:
+        return _convert(slot.field, values)
+    widths = arguments[slot.width_argument]
+    if not widths.is_numeric or widths.is_na().any():
+        raise RlikeError("the argument for '*' in a format must be a number")
+    return [
+        _convert(
+            slot.field._replace(width=int(widths.data[row % len(widths)])),
+            values.take(np.array([row % len(values)])),
+        )[0]
+        for row in range(max(len(widths), len(values)))
+    ]
+
+
+def _convert(field: _Field, values: Vector) -> list[str]:
+    template = field.template
+    if field.letter == "s":
+        texts = spelt_strings(values)
+        return texts if template == "%s" else [template % text for text in texts]
+    if values.kind in ("character", "list"):
+        raise RlikeError(f"invalid format '{template}'; use format %s for {values.kind} objects")
+    if field.letter in _WHOLE and values.kind == "double":
+        known = values.data[~np.isnan(values.data)]
+        if ((known != np.trunc(known)) | (np.abs(known) >= 2**31)).any():
+            raise RlikeError(
+                f"invalid format '{template}'; use format %f, %e or %g for numeric objects"
+            )
+    return field.write(values.data % 2**32 if field.letter in "xXo" else values.data)
+
+
+@r_function("formatC")
+def format_c(
+    x: Value,
+    digits: int | None = None,
+    width: int | None = None,
+    format: Literal["d", "f", "e", "E", "g", "G", "fg", "s", "o", "x", "X"] | None = None,
+    flag: str = "",
+    *,
+    big_mark: str = "",
+    decimal_mark: str = ".",
+    zero_print: str | None = None,
+    drop0trailing: bool = False,
+) -> Vector:
+    """Each number on its own in a C format. "fg" is fixed notation to `digits` digits."""
+    vector = as_vector(x)
+    if vector.kind == "list":
+        raise UnsupportedError("formatC() of a list is not supported; use unlist() or sapply()")
+    if set(flag) - set("-+ #0"):
+        raise RlikeError(f"'flag' of formatC() can hold only the characters '0+- #', not '{flag}'")
+    digits = None if digits is None or digits < 0 else digits
+    width = (0 if digits is None else digits + 1) if width is None else width or digits or 0
+    if vector.kind == "character" or format == "s":
+        texts = _convert(_Field(flag, width, None, "s"), vector)
+        return character(texts).with_only(shape_of(x))
+    letter = format or ("g" if vector.kind == "double" else "d")
+    field = _Field(flag, width, digits, letter)
+    numbers = np.rint(vector.data) if letter in _WHOLE else vector.data
+    if letter == "fg":
+        texts = [_write_significant(field, number) for number in numbers.tolist()]
+    else:
+        is_rounded = letter == "d" and vector.kind == "double"
+        texts = (field._replace(precision=0, letter="f") if is_rounded else field).write(numbers)
+    marks = Marks(big_mark, decimal_mark, drop0trailing, zero_print)
+    return character(add_marks_in_place(_pad_specials(texts, numbers), marks)).with_only(shape_of(x))
+
+
+def _pad_specials(texts: list[str], numbers: Floats) -> list[str]:
+    """formatC gives NA, NaN and the infinities one width between them."""
+    special = np.flatnonzero(~np.isfinite(numbers))
+    width = max((len(texts[position]) for position in special), default=0)
+    for position in special:
+        texts[position] = texts[position].rjust(width)
+    return texts
+
+
+def _write_significant(field: _Field, number: float) -> str:
+    digits = 6 if field.precision is None else max(field.precision, 1)
+    places = 0
+    if number and math.isfinite(number):
+        mantissa, _, exponent = f"{abs(number):.{digits - 1}e}".partition("e")
+        figures = digits if "#" in field.flags else len(mantissa.rstrip("0")) - 1 or 1
+        places = max(0, figures - 1 - int(exponent))
+    flags = field.flags if number else field.flags.replace("#", "")
+    return _Field(flags, field.width, places, "f").write(np.array([number]))[0]

@@ -140,7 +140,9 @@ def _describe_list(entries: Vector, settings: _Settings) -> str:
         head = f"List of {count}" if count else f" {'Named ' * ('names' in entries.attrs)}list()"
     text = f"{head}\n"
     if settings.level < settings.max_level:
-        names = align([""] * count if entries.names is None else spell_texts(entries.names, na="NA"))
+        names = align(
+            [""] * count if entries.names is None else spell_texts(entries.names, na="NA")
+        )
         for name, entry in zip(names[: settings.list_len], entries.data, strict=False):
             text += f"{settings.indent}$ {name}:{_describe(entry, settings.inner())}"
         if count > settings.list_len:
@@ -164,7 +166,9 @@ def _vector_head(vector: Vector, settings: _Settings) -> str:
     head += " Named" * ("names" in vector.attrs) + f" {_KINDS[vector.kind]}"
     if vector.dim:
         extents = [f"1:{size}" if size > 1 else "1" if size else "0 " for size in vector.dim]
-        return f"{head}{' ' * bool(len(vector))}[{', '.join(extents)}{'(1d)' * (len(extents) == 1)}]"
+        return (
+            f"{head}{' ' * bool(len(vector))}[{', '.join(extents)}{'(1d)' * (len(extents) == 1)}]"
+        )
     if len(vector) <= 1:
         return head + "(0)" * (not len(vector) and settings.give_length)
     return f"{head} [1:{len(vector)}]" if settings.give_length else f"{head} "
@@ -184,7 +188,9 @@ def _first_entries(vector: Vector, settings: _Settings, head_width: int) -> str:
     count = _entry_count(vector, settings, head_width)
     first = Vector(vector.kind, vector.pick(np.arange(min(count, len(vector))), {}).data)
     if vector.kind == "character":
-        texts = [_shortened(text, settings.nchar_max) for text in spell_texts(first.data, '"', "NA")]
+        texts = [
+            _shortened(text, settings.nchar_max) for text in spell_texts(first.data, '"', "NA")
+        ]
     else:
         style = FormatStyle(settings.digits, trim=True, marks=Marks(drop0trailing=True))
         texts = format_values(first, style)
@@ -194,7 +200,9 @@ def _first_entries(vector: Vector, settings: _Settings, head_width: int) -> str:
 
 
 def _shortened(quoted: str, width: int) -> str:
-    return quoted if len(quoted) <= width else f'{quoted[: width - len(_TRUNCATED) - 1]}"{_TRUNCATED}'
+    return (
+        quoted if len(quoted) <= width else f'{quoted[: width - len(_TRUNCATED) - 1]}"{_TRUNCATED}'
+    )
 
 
 def _entry_count(vector: Vector, settings: _Settings, head_width: int) -> int:
@@ -215,12 +223,16 @@ def _entry_count(vector: Vector, settings: _Settings, head_width: int) -> int:
     sizes = np.abs(vector.raw[:many])
     sizes = sizes[sizes > 0]
     is_moderate = ((sizes > 1e-10) & (sizes < 1e10)).all()
-    is_short = is_moderate and (np.abs(sizes - signif(sizes, settings.digits)) <= 9e-16 * sizes).all()
+    is_short = (
+        is_moderate and (np.abs(sizes - signif(sizes, settings.digits)) <= 9e-16 * sizes).all()
+    )
     return many if is_short else round(1.25 * usual)
 
 
 def _describe_dates(dates: Vector, settings: _Settings) -> str:
-    length = f"[1:{len(dates)}]" if settings.give_length and len(dates) else "(0)" * (not len(dates))
+    length = (
+        f"[1:{len(dates)}]" if settings.give_length and len(dates) else "(0)" * (not len(dates))
+    )
     head = f" {dates.classes[0]}{length}, format: "
     texts = character(format_dates(dates.take(np.arange(min(len(dates), 1000)))))
     count = _DATES_IN_A_LIST if settings.level else settings.vec_len

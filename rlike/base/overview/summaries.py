@@ -12,22 +12,21 @@ from rlike.display import NamedVector, PrintStyle, align, as_result, printer, re
 from rlike.display.cells import spell_texts
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.printing import render_value, without_class
-from rlike.errors import RlikeError, UnsupportedError
+from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
-from rlike.numerics.arrays import NA
 from rlike.numerics.decimals import signif, zap_small
+from rlike.numerics.sums import mean_of
 from rlike.session import current_session
 from rlike.values import (
     Data,
-    Opaque,
     Value,
     Vector,
     as_strings,
     as_vector,
-    encode,
     character,
     class_of,
     double,
+    encode,
     integer,
     length_of,
     make_matrix,
@@ -114,7 +113,10 @@ def summarise_factor(object: Data, maxsum: int = 100) -> NamedVector:
     if len(labels) > room:
         commonest = sorted(range(len(labels)), key=lambda at: -counts[at])[: max(room - 1, 0)]
         labels = [*(labels[at] for at in commonest), "(Other)"]
-        counts = [*(counts[at] for at in commonest), sum(counts) - sum(counts[at] for at in commonest)]
+        counts = [
+            *(counts[at] for at in commonest),
+            sum(counts) - sum(counts[at] for at in commonest),
+        ]
     if missing:
         labels, counts = [*labels, MISSING], [*counts, missing]
     return NamedVector.from_r(integer(counts, labels))

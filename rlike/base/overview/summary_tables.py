@@ -84,7 +84,9 @@ def _labelled(name: str, entries: Vector) -> _Column:
 def _merged(name: str, columns: list[_Column]) -> _Column:
     """The columns of a matrix within a data frame, as one."""
     height = max(len(cells) for _, cells in columns)
-    blocks = [[cell or "NA" for cell in cells] + ["NA"] * (height - len(cells)) for _, cells in columns]
+    blocks = [
+        [cell or "NA" for cell in cells] + ["NA"] * (height - len(cells)) for _, cells in columns
+    ]
     width = max(text_width(cell) for block in blocks for cell in block)
     headers = [align([f"{name}.{header.lstrip()}"], "centre", width)[0] for header, _ in columns]
     rows = zip(*(align(block, width=width) for block in blocks), strict=True)

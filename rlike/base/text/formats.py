@@ -7,7 +7,13 @@ from typing import Literal
 from rlike.base.text.entries import shape_of, spelt_strings
 from rlike.display.classed import format_columns
 from rlike.display.coefficients import EPSILON, format_pvalues
-from rlike.display.formatting import FormatStyle, Marks, add_marks, add_marks_in_place, format_values
+from rlike.display.formatting import (
+    FormatStyle,
+    Marks,
+    add_marks,
+    add_marks_in_place,
+    format_values,
+)
 from rlike.display.layout import Justify, align
 from rlike.errors import RlikeError
 from rlike.language import r_function

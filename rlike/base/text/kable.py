@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Literal
 
-
 from rlike.base.text.entries import recycled, spelt_strings
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.layout import Justify, align, text_width
@@ -45,7 +44,9 @@ def kable(
     rows = zip(*map(_pipe_column, headers, cells, sides), strict=True)
     lines = [f"Table: {caption}", ""] if caption else []
     lines += [f"|{'|'.join(row)}|" for row in rows]
-    return character(lines).with_attrs({"format": character("pipe"), "class": character("knitr_kable")})
+    return character(lines).with_attrs(
+        {"format": character("pipe"), "class": character("knitr_kable")}
+    )
 
 
 def _named_columns(table: Vector) -> tuple[list[str], list[Vector]]:

@@ -108,7 +108,9 @@ def _replace(
     if pattern.search("") is None:
         template = new.replace("\\", r"\\") if is_literal else expand
         return map_strings(lambda text: pattern.sub(template, text, most or 0), x)
-    return map_strings(lambda text: _spliced(text, islice(find_all(pattern, text), most), expand), x)
+    return map_strings(
+        lambda text: _spliced(text, islice(find_all(pattern, text), most), expand), x
+    )
 
 
 def _spliced(
@@ -196,7 +198,9 @@ def _positions(spans: list[tuple[float, float]], searched: str) -> Vector:
 
 def _positions_by_string(text: Value, spans: Callable[[str], list[tuple[float, float]]]) -> Vector:
     missing = integer(NA).with_attrs({"match.length": integer(NA)})
-    found = map_strings(lambda each: _positions(spans(each) or [_NO_MATCH], each), text, "list", missing)
+    found = map_strings(
+        lambda each: _positions(spans(each) or [_NO_MATCH], each), text, "list", missing
+    )
     return found.with_only()
 
 

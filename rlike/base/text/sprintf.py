@@ -179,7 +179,9 @@ def format_c(
         is_rounded = letter == "d" and vector.kind == "double"
         texts = (field._replace(precision=0, letter="f") if is_rounded else field).write(numbers)
     marks = Marks(big_mark, decimal_mark, drop0trailing, zero_print)
-    return character(add_marks_in_place(_pad_specials(texts, numbers), marks)).with_only(shape_of(x))
+    return character(add_marks_in_place(_pad_specials(texts, numbers), marks)).with_only(
+        shape_of(x)
+    )
 
 
 def _pad_specials(texts: list[str], numbers: Floats) -> list[str]:

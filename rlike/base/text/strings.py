@@ -15,7 +15,6 @@ from rlike.display.prose import wrap_text
 from rlike.errors import RlikeError
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import NA, Floats
-from rlike.syntax import is_syntactic
 from rlike.values import (
     Value,
     Vector,
@@ -176,13 +175,17 @@ def trimws(
 @r_function("startsWith")
 def starts_with(x: Vector, prefix: Vector) -> Vector:
     """Which strings start with the prefix."""
-    return logical([NA if None in pair else pair[0].startswith(pair[1]) for pair in _pairs(x, prefix)])
+    return logical(
+        [NA if None in pair else pair[0].startswith(pair[1]) for pair in _pairs(x, prefix)]
+    )
 
 
 @r_function("endsWith")
 def ends_with(x: Vector, suffix: Vector) -> Vector:
     """Which strings end with the suffix."""
-    return logical([NA if None in pair else pair[0].endswith(pair[1]) for pair in _pairs(x, suffix)])
+    return logical(
+        [NA if None in pair else pair[0].endswith(pair[1]) for pair in _pairs(x, suffix)]
+    )
 
 
 def _pairs(first: Vector, second: Vector) -> list[tuple[str, str]]:

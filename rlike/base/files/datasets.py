@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from rlike.base.frames.columns import written_names
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.language import Dots, Environment, as_formula, global_environment, r_function
 from rlike.language.library import BASE, DataSets, PackageVariables
 from rlike.numerics.arrays import NA
 from rlike.session import current_session
-from rlike.syntax import Symbol
 from rlike.values import (
     Value,
     Vector,
@@ -116,11 +116,7 @@ def _data(
     package: Value = None,
     envir: Environment | None = None,
 ) -> Vector:
-    topics = [
-        each.node.name if isinstance(each.node, Symbol) else as_strings(each.force())[0]
-        for each in dots.promises
-    ]
-    topics += as_strings(list).tolist()
+    topics = [*written_names(dots), *as_strings(list)]
     named = [_HOLDS_THE_DATA_OF.get(name, name) for name in as_strings(package)]
     packages = named or _attached_packages()
     if not topics:

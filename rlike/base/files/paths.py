@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import atexit
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from rlike.base.text.regex import compile_pattern
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import r_function
 from rlike.values import Value, Vector, as_strings, character, collation_key, logical
@@ -145,7 +145,7 @@ def _list_files(
 ) -> Vector:
     root = Path(path).expanduser()
     found = (each for each in root.rglob("*") if each.is_file()) if recursive else root.glob("*")
-    matches = re.compile(pattern or "", re.IGNORECASE * ignore_case).search
+    matches = compile_pattern(pattern or "", ignore_case).search
     names = [
         relative.as_posix()
         for relative in (each.relative_to(root) for each in found)

@@ -34,8 +34,17 @@ def _text_connection(object: Value) -> TextConnection:
     return TextConnection(_joined_lines(object))
 
 
+@r_function("file", "gzfile")
+def _file(description: str, open: str = "", encoding: str = "") -> Vector:
+    """The path, which each function that is given it reads or writes whole."""
+    if open not in ("", "r", "rt"):
+        raise UnsupportedError(f'file(open = "{open}") is not supported; write to the path itself')
+    attrs = {"encoding": character(encoding), "class": character(["file", "connection"])}
+    return character(description).with_attrs(attrs)
+
+
 @r_function("close", invisible=True)
-def _close(con: TextConnection) -> None:
+def _close(con: Value) -> None:
     """Nothing stays open, so there is nothing to release."""
 
 
@@ -87,6 +96,7 @@ def source_text(file: Data, text: Data = None, encoding: str = "") -> str:
     if hasattr(file, "read"):
         return _joined_lines(character(file.read()))
     if isinstance(file, Vector) and file.kind == "character" and len(file) == 1:
+        encoding = encoding or "".join(as_strings(file.attrs.get("encoding")))
         file = file.data[0]
     if not isinstance(file, str | os.PathLike) or not file:
         raise RlikeError("'file' must be the path of a file; to read a string, pass it as text =")

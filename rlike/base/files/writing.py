@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.files.atomic import write_text
 from rlike.base.frames.columns import entries_of
 from rlike.base.frames.construction import build_frame, frame_of, matrix_as_frame
+from rlike.base.text.output import Connection, write_to
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Objects
@@ -17,7 +17,7 @@ from rlike.numerics.decimals import number_text
 from rlike.session import current_session
 from rlike.values import Data, Value, Vector, as_strings, as_vector, character, object_array, to_r
 
-Destination = str | os.PathLike[str]
+Destination = str | Connection | os.PathLike[str]
 
 
 @r_function("write.table", package="utils", invisible=True)
@@ -65,7 +65,8 @@ def write_table(
         lines.insert(0, sep.join(fields(names, quote_any)))
         if append and file:
             warn("appending column names to file")
-    send_text(eol.join([*lines, ""]), file, append, file_encoding)
+    destination = os.fspath(file) if isinstance(file, os.PathLike) else file
+    write_to(destination, eol.join([*lines, ""]), append, file_encoding or "utf-8")
 
 
 def _flat_frame(x: Value) -> Vector:
@@ -101,14 +102,6 @@ def _fields(column: Vector, escape: str | None, na: str, dec: str) -> Objects:
     return np.where(column.is_na(), na, texts)
 
 
-def send_text(text: str, file: Destination, append: bool = False, encoding: str = "") -> None:
-    """Write to a file, or to standard output if `file` is empty."""
-    if not file:
-        current_session().write(text)
-    else:
-        write_text(file, text, encoding or "utf-8", append)
-
-
 @r_function("write.csv", package="utils", invisible=True)
 def write_csv(
     x: Data,
@@ -140,7 +133,7 @@ def write_csv2(
 @r_function("write", invisible=True)
 def _write(
     x: Vector,
-    file: str = "data",
+    file: str | Connection = "data",
     ncolumns: int | None = None,
     append: bool = False,
     sep: str = " ",
@@ -150,4 +143,4 @@ def _write(
     texts = [number_text(each, digits) for each in x.data] if x.kind == "double" else as_strings(x)
     texts = ["NA" if text is None else text for text in texts]
     lines = (sep.join(texts[start : start + count]) + "\n" for start in range(0, len(texts), count))
-    send_text("".join(lines), file, append)
+    write_to(file, "".join(lines), append)

@@ -32,6 +32,14 @@ def parts_of(dots: Dots) -> list[Part]:
     return [Part(name or "", value, promise.node) for name, value, promise in triples]
 
 
+def written_names(dots: Dots) -> list[str]:
+    """Arguments that name things, with or without quotation marks."""
+    return [
+        each.node.name if isinstance(each.node, Symbol) else as_strings(each.force())[0]
+        for each in dots.promises
+    ]
+
+
 def entries_of(x: Vector) -> list[Part]:
     """The columns of a data frame, or the entries of a list."""
     return [Part(name, value) for name, value in zip(name_list(x), x.data, strict=True)]

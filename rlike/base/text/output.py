@@ -43,24 +43,16 @@ def stderr() -> Connection:
     return Connection(is_error=True)
 
 
-def write_to(destination: str | Connection, text: str, append: bool = False) -> None:
+def write_to(
+    destination: str | Connection, text: str, append: bool = False, encoding: str = "utf-8"
+) -> None:
     """Write to a connection or a file. The file "" is the console."""
     if isinstance(destination, Connection) and destination.is_error:
         current_session().note(text)
     elif isinstance(destination, Connection) or not destination:
         current_session().write(text)
-    elif append:
-        _append(destination, text)
     else:
-        write_text(destination, text)
-
-
-def _append(path: str | Path, text: str) -> None:
-    try:
-        with Path(path).expanduser().open("a", encoding="utf-8", newline="") as file:
-            file.write(text)
-    except OSError as error:
-        raise RlikeError(f"cannot write '{path}': {error.strerror}") from None
+        write_text(destination, text, encoding, append)
 
 
 @r_function("cat", invisible=True)
@@ -149,7 +141,7 @@ class _Diversion(io.TextIOBase):
         self.copy = copy
 
     def write(self, text: str) -> int:
-        _append(self.path, text)
+        write_text(self.path, text, append=True)
         return self.copy.write(text) if self.copy else len(text)
 
 

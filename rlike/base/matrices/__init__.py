@@ -1,0 +1,9 @@
+"""Matrices and arrays: their shapes, products, decompositions and margins."""
+
+from rlike.base.matrices import binding, products, scaling, solving, spectra  # noqa: F401
+from rlike.base.vectors.r_vector import for_python
+
+scale = for_python(scaling.scale)
+mahalanobis = for_python(solving.mahalanobis)
+
+__all__ = ["mahalanobis", "scale"]

@@ -1,0 +1,135 @@
+"""Joining values end to end: `c`, `list`, `unlist` and `append`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlike.base.vectors.operands import entry_names
+from rlike.language import Dots, r_function
+from rlike.numerics.arrays import Objects
+from rlike.values import (
+    Opaque,
+    Value,
+    Vector,
+    as_kind,
+    as_vector,
+    character,
+    check_length,
+    common_kind,
+    make_factor,
+    object_array,
+    r_list,
+)
+
+_CLASSES_KEPT = frozenset({"Date", "POSIXct", "difftime", "noquote"})
+
+
+@r_function("c")
+def _c(dots: Dots, recursive: bool = False, use_names: bool = True) -> Value:
+    return combine(dots.values, dots.names, recursive, use_names)
+
+
+@r_function("list")
+def _list(dots: Dots) -> Vector:
+    names = dots.names
+    return r_list(dots.values, [name or "" for name in names] if any(names) else None)
+
+
+@r_function("unlist")
+def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
+    """A list's entries joined into one vector."""
+    if _is_record(x):
+        x = as_vector(x)
+    if not isinstance(x, Vector) or x.kind != "list":
+        return x
+    names = entry_names(x)
+    tags = [None] * len(x) if names is None else names.data.tolist()
+    joined = combine(x.data.tolist(), tags, recursive, use_names)
+    return joined if joined is None or joined.is_factor else joined.with_attrs({"class": None})
+
+
+@r_function("append")
+def _append(x: Value, values: Value, after: int | None = None) -> Value:
+    if after is None or x is None:
+        return combine([x, values], [None] * 2)
+    whole = _as_entries(x)
+    before, rest = np.split(np.arange(len(whole)), [after])
+    return combine([whole.take(before), values, whole.take(rest)], [None] * 3)
+
+
+def combine(
+    values: Sequence[Value],
+    tags: Sequence[str | None],
+    recursive: bool = False,
+    use_names: bool = True,
+) -> Vector | None:
+    """R's `c`: the values joined, each entry named after its value's tag and its own name."""
+    if recursive:
+        values = [unlist(value, True, use_names) for value in values]
+    parts = [_as_entries(value) for value in values if value is not None]
+    if not parts:
+        return None
+    joined = concatenate(parts)
+    if not use_names or not (any(tags) or any(part.attrs and entry_names(part) for part in parts)):
+        return joined
+    kept_tags = [tag for tag, value in zip(tags, values, strict=True) if value is not None]
+    names = np.concatenate(list(map(_tagged_names, kept_tags, parts)))
+    return joined.with_attrs(names=character(names)) if len(names) else joined
+
+
+def concatenate(parts: Sequence[Vector]) -> Vector:
+    """One or more vectors end to end in their common kind, without names."""
+    first = parts[0]
+    attrs = {}
+    if "class" in first.attrs:
+        if all(part.is_factor for part in parts):
+            return _concatenate_factors(parts)
+        if first.classes == ("expression",):
+            attrs = {"class": first.attrs["class"]}
+        elif not _CLASSES_KEPT.isdisjoint(first.classes):
+            attrs = first.element_attrs()
+    kinds = {part.kind for part in parts}
+    kind = first.kind if len(kinds) == 1 else common_kind(kinds)
+    if kind in ("character", "list"):
+        parts = [as_kind(part, kind) for part in parts]
+    arrays = [part.data for part in parts]
+    check_length(sum(map(len, arrays)))
+    return Vector(kind, np.concatenate(arrays), attrs)
+
+
+def _concatenate_factors(factors: Sequence[Vector]) -> Vector:
+    each_levels = [factor.attrs["levels"].data.tolist() for factor in factors]
+    places: dict[str, int] = {}
+    codes = [
+        np.array([*(places.setdefault(level, len(places)) for level in levels), -1])[factor.codes]
+        for factor, levels in zip(factors, each_levels, strict=True)
+    ]
+    ordered = all("ordered" in factor.classes for factor in factors)
+    alike = all(levels == each_levels[0] for levels in each_levels)
+    return make_factor(np.concatenate(codes), places, ordered and alike)
+
+
+def _is_record(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.r_type == "list"
+
+
+def _as_entries(value: Value) -> Vector:
+    if isinstance(value, Vector):
+        return value
+    return as_vector(value) if _is_record(value) else r_list([value])
+
+
+def _tagged_names(tag: str | None, part: Vector) -> Objects:
+    """Under the tag `a`, an entry named `b` is `a.b`, the second is `a2` and a lone one is `a`."""
+    own = entry_names(part)
+    names = np.full(len(part), "", dtype=object) if own is None else own.data
+    if not tag:
+        return names
+    if len(names) == 1 and names[0] == "":
+        return object_array([tag])
+    return object_array(
+        f"{tag}{place}" if name == "" else f"{tag}.{name or 'NA'}"
+        for place, name in enumerate(names.tolist(), start=1)
+    )

@@ -1,0 +1,85 @@
+"""Checks and small readings of the arguments that the vector functions share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlike.errors import RlikeError
+from rlike.numerics.arrays import NA, Floats
+from rlike.values import Data, Kind, Value, Vector, as_vector, check_length, class_of, to_r
+
+
+def numeric_operand(x: Data, function: str) -> Vector:
+    """The argument as a vector of numbers, or an error that says what it was."""
+    vector = x if isinstance(x, Vector) else to_r(x)
+    if isinstance(vector, Vector) and vector.is_numeric:
+        return vector
+    if vector is None:
+        return Vector("integer", np.empty(0))
+    is_plain = isinstance(vector, Vector) and not vector.classes
+    found = vector.kind if is_plain else class_of(vector)[0]
+    raise RlikeError(f"{function}() needs numbers, but its argument is of class '{found}'")
+
+
+def vector_operand(x: Value, function: str) -> Vector:
+    """The argument as a vector or a list; functions and code are refused."""
+    if isinstance(x, Vector):
+        return x
+    if x is None or getattr(x, "r_type", None) == "list":
+        return as_vector(x)
+    raise RlikeError(f"{function}() needs a vector, but its argument is a {class_of(x)[0]}")
+
+
+def count_operand(count: float, argument: str) -> int:
+    """A length that the user chose."""
+    if not count >= 0:
+        raise RlikeError(f"invalid '{argument}' argument: it must be a number, zero or more")
+    return check_length(count)
+
+
+def entry_names(x: Vector) -> Vector | None:
+    """What `names` gives, which for a one-way table is its dimnames."""
+    attrs = x.attrs
+    if "dimnames" in attrs and len(attrs["dimnames"]) == 1:
+        return attrs["dimnames"].data[0]
+    return attrs.get("names")
+
+
+def attrs_named(x: Vector, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in x.attrs.items() if name in names}
+
+
+def shape_attrs(x: Vector) -> dict[str, Any]:
+    """The attributes that place the entries, without those that give them meaning."""
+    return attrs_named(x, "names", "dim", "dimnames") if x.attrs else {}
+
+
+def arithmetic_kind(x: Vector) -> Kind:
+    """Sums and differences of logical values are integers."""
+    return "integer" if x.kind == "logical" else x.kind
+
+
+def missing_entries(kind: Kind, count: int) -> NDArray[Any]:
+    return np.full(count, None if kind in ("character", "list") else NA)
+
+
+def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
+    """The data repeated or cut to a length. Empty data give NA."""
+    if len(data) >= length:
+        return data[:length]
+    if not len(data):
+        return missing_entries("list" if data.dtype == object else "double", length)
+    if len(data) == 1:
+        return data.repeat(length)
+    return np.tile(data, -(-length // len(data)))[:length]
+
+
+def has_na(values: Floats) -> bool:
+    return np.count_nonzero(np.isnan(values)) > 0
+
+
+def without_na(values: Floats) -> Floats:
+    return values[~np.isnan(values)] if has_na(values) else values

@@ -1,0 +1,79 @@
+"""Neighbouring entries and bins: differences, runs, intervals and counts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.base.vectors.operands import arithmetic_kind, count_operand, entry_names, numeric_operand
+from rlike.base.vectors.sequences import rep
+from rlike.display import PrintStyle, printer
+from rlike.errors import RlikeError
+from rlike.language import r_function, subset_rows
+from rlike.language.operators import operate
+from rlike.numerics.arrays import NA, Floats
+from rlike.values import Value, Vector, as_strings, character, integer, logical, named_list
+
+
+@r_function("diff")
+def _diff(x: Value, lag: int = 1, differences: int = 1) -> Value:
+    if lag < 1 or differences < 1:
+        raise RlikeError("'lag' and 'differences' must be integers >= 1")
+    vector = numeric_operand(x, "diff")
+    if lag * differences >= vector.n_rows:
+        return x and vector.take(np.arange(0))
+    for _ in range(differences):
+        later, earlier = _rows(vector, lag, vector.n_rows), _rows(vector, 0, vector.n_rows - lag)
+        vector = operate("-", later, earlier)
+    return vector
+
+
+def _rows(x: Vector, start: int, stop: int) -> Value:
+    if not x.attrs:
+        return Vector(x.kind, x.data[start:stop])
+    if len(x.dim or ()) == 2:
+        return subset_rows(x, np.arange(start, stop))
+    return x.with_attrs(names=entry_names(x)).take(np.arange(start, stop))
+
+
+@r_function("rle")
+def _rle(x: Value) -> Vector:
+    if not isinstance(x, Vector) or x.kind == "list" or x.attrs.keys() - {"names"}:
+        raise RlikeError("'x' must be a vector of an atomic type")
+    is_last = x.is_na()
+    is_last[:-1] |= x.data[1:] != x.data[:-1]
+    is_last[-1:] = True
+    ends = is_last.nonzero()[0]
+    next_names = None if x.names is None else np.append(x.names, "")[ends + 1]
+    lengths = integer(np.diff(ends, prepend=-1), next_names)
+    return named_list({"lengths": lengths, "values": x.take(ends)}, ["rle"])
+
+
+@r_function("inverse.rle")
+def _inverse_rle(x: Vector) -> Value:
+    return rep(x.get("values"), x.get("lengths"))
+
+
+@r_function("findInterval")
+def _find_interval(
+    x: Floats,
+    vec: Floats,
+    rightmost_closed: bool = False,
+    all_inside: bool = False,
+    left_open: bool = False,
+) -> Vector:
+    if np.isnan(vec).any() or (vec[1:] < vec[:-1]).any():
+        raise RlikeError("'vec' must be sorted non-decreasingly and not contain NAs")
+    places = vec.searchsorted(x, "left" if left_open else "right")
+    if rightmost_closed and len(vec):
+        places[x == vec[0 if left_open else -1]] = 1 if left_open else len(vec) - 1
+    if all_inside:
+        places = places.clip(1, len(vec) - 1)
+    return integer(np.where(np.isnan(x), NA, places))
+
+
+@r_function("tabulate")
+def _tabulate(bin: Vector, nbins: float | None = None) -> Vector:
+    values = bin.data if bin.is_factor else numeric_operand(bin, "tabulate").data
+    values = values[values >= 1]
+    count = count_operand(values.max(initial=1) if nbins is None else nbins, "nbins")
+    return integer(np.bincount(values[values < count + 1].astype(np.intp), minlength=count + 1)[1:])

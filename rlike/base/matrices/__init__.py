@@ -1,9 +1,10 @@
 """Matrices and arrays: their shapes, products, decompositions and margins."""
 
 from rlike.base.matrices import binding, products, scaling, solving, spectra  # noqa: F401
+from rlike.base.matrices.covariance import cov, sd, var
 from rlike.base.vectors.r_vector import for_python
 
 scale = for_python(scaling.scale)
 mahalanobis = for_python(solving.mahalanobis)
 
-__all__ = ["mahalanobis", "scale"]
+__all__ = ["cov", "mahalanobis", "scale", "sd", "var"]

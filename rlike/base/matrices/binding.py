@@ -14,7 +14,16 @@ from rlike.errors import RlikeError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Objects
 from rlike.syntax import Node, Symbol, deparse
-from rlike.values import Kind, Value, Vector, as_kind, check_length, common_kind, make_matrix, object_array
+from rlike.values import (
+    Kind,
+    Value,
+    Vector,
+    as_kind,
+    check_length,
+    common_kind,
+    make_matrix,
+    object_array,
+)
 
 _FUNCTIONS = ("rbind", "cbind")
 _EXTENTS = ("rows", "columns")

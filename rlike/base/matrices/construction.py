@@ -52,7 +52,9 @@ def axes_of(*picks: tuple[Vector, int] | None) -> Vector | None:
     return r_list(labels, [title or "" for title in titles])
 
 
-def make_array(array: NDArray[Any], dimnames: Vector | None = None, kind: Kind = "double") -> Vector:
+def make_array(
+    array: NDArray[Any], dimnames: Vector | None = None, kind: Kind = "double"
+) -> Vector:
     attrs = {"dim": integer(array.shape)} | ({"dimnames": dimnames} if dimnames else {})
     return Vector(kind, array.ravel("F"), attrs)
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -23,7 +22,17 @@ from rlike.language import Dots, Function, r_function
 from rlike.language.operators import operate
 from rlike.numerics.arrays import Floats
 from rlike.numerics.sums import wide_sum
-from rlike.values import Value, Vector, as_strings, as_vector, character, double, integer, length_of, r_list
+from rlike.values import (
+    Value,
+    Vector,
+    as_strings,
+    as_vector,
+    character,
+    double,
+    integer,
+    length_of,
+    r_list,
+)
 
 
 def _array_operand(x: Value, least_rank: int, function: str) -> Vector:
@@ -65,8 +74,7 @@ def _register_totals(name: str, axis: int, mean: bool) -> None:
             raise RlikeError(f"invalid 'dims': it must be from 1 to {len(shape) - 1}")
         table = array.data.reshape((math.prod(shape[:dims]), math.prod(shape[dims:])), order="F")
         kept = range(dims) if axis else range(dims, len(shape))
-        result = _over_axes(double(totals_along(table, axis, mean, na_rm)), array, kept)
-        return result
+        return _over_axes(double(totals_along(table, axis, mean, na_rm)), array, kept)
 
 
 _register_totals("colSums", 0, mean=False)
@@ -109,7 +117,9 @@ def _stacked(joined: Vector, results: list[Vector], x: Vector, axes: list[int]) 
     names = [entry_names(result) for result in results]
     first = names[0]
     alike = first and all(each and np.array_equal(each.data, first.data) for each in names)
-    own = as_array(results[0] if len(results[0].dim or ()) == 1 else results[0].with_attrs(dim=None))
+    own = as_array(
+        results[0] if len(results[0].dim or ()) == 1 else results[0].with_attrs(dim=None)
+    )
     shape = (len(results[0]), *(x.array.shape[axis] for axis in axes))
     titles = axes_of((own, 0) if alike else None, *((x, axis) for axis in axes))
     return make_array(joined.data.reshape(shape, order="F"), titles, joined.kind)

@@ -9,11 +9,19 @@ import numpy as np
 from rlike.base.matrices.construction import labels_along, make_array, transpose
 from rlike.base.matrices.shape import extents
 from rlike.base.vectors.combine import concatenate
+from rlike.base.vectors.comparison import all_equal
 from rlike.base.vectors.operands import count_operand, entry_names, recycled
 from rlike.errors import RlikeError
-from rlike.language import call_function, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import Bools, Ints
-from rlike.values import Value, Vector, as_floats, as_vector, check_length, double, logical, make_matrix
+from rlike.values import (
+    Value,
+    Vector,
+    as_floats,
+    as_vector,
+    check_length,
+    make_matrix,
+)
 
 
 @r_function("diag")
@@ -114,5 +122,7 @@ def is_symmetric(
     shape = object.dim or ()
     if len(shape) != 2 or shape[0] != shape[1]:
         return False
-    checks = {"tolerance": double(tol), "check.attributes": logical(check_attributes)}
-    return call_function("all.equal", object, transpose(object), **checks).kind == "logical"
+    return (
+        all_equal(object, transpose(object), tol, check_attributes=check_attributes).kind
+        == "logical"
+    )

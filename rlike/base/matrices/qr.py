@@ -83,7 +83,9 @@ def qr(x: Value, tol: float = 1e-7, lapack: bool = False) -> Vector:
         "pivot": integer(order + 1),
     }
     result = named_list(parts)
-    return result.with_attrs({"useLAPACK": logical(True) if lapack else None, "class": character("qr")})
+    return result.with_attrs(
+        {"useLAPACK": logical(True) if lapack else None, "class": character("qr")}
+    )
 
 
 @r_method("qr", on="lm")
@@ -113,7 +115,9 @@ class _Decomposition:
         """Q times the array, or Q' times it."""
         rows = self.compact.n_rows
         if len(array) != rows:
-            raise RlikeError(f"'qr' and 'y' must have the same number of rows: {rows}, {len(array)}")
+            raise RlikeError(
+                f"'qr' and 'y' must have the same number of rows: {rows}, {len(array)}"
+            )
         count = self.rank if self.is_lapack else min(self.rank, rows - 1)
         if not count:
             return array.copy()

@@ -45,4 +45,6 @@ def _means(array: Floats) -> Floats:
 
 def _root_mean_squares(array: Floats) -> Floats:
     counts = len(array) - np.count_nonzero(np.isnan(array), axis=0)
-    return np.sqrt(totals_along(array * array, 0, mean=False, na_rm=True) / np.maximum(counts - 1, 1))
+    return np.sqrt(
+        totals_along(array * array, 0, mean=False, na_rm=True) / np.maximum(counts - 1, 1)
+    )

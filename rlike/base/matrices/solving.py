@@ -13,7 +13,17 @@ from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, Value, Vector, double, integer, logical, make_matrix, named_list, to_r
+from rlike.values import (
+    Data,
+    Value,
+    Vector,
+    double,
+    integer,
+    logical,
+    make_matrix,
+    named_list,
+    to_r,
+)
 
 
 def numeric_matrix(x: Value, function: str) -> Vector:

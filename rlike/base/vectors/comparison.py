@@ -33,7 +33,7 @@ _MODES |= {"symbol": "name", "language": "call"}
 
 
 @r_function("all.equal", "all.equal.numeric")
-def _all_equal(
+def all_equal(
     target: Value,
     current: Value,
     tolerance: float = sys.float_info.epsilon**0.5,
@@ -45,7 +45,10 @@ def _all_equal(
     check_class: bool = True,
     use_names: bool = True,
 ) -> Vector:
-    checks = _Checks(tolerance, scale, count_eq, check_attributes, check_names, check_class, use_names)
+    """TRUE, or a description of each difference."""
+    checks = _Checks(
+        tolerance, scale, count_eq, check_attributes, check_names, check_class, use_names
+    )
     found = list(checks.differences(target, current))
     return character(found) if found else logical(True)
 

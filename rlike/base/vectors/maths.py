@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -22,7 +21,7 @@ from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import round_decimals, signif, zap_small
 from rlike.numerics.sums import widened
 from rlike.session import current_session
-from rlike.values import Value, Vector, as_floats, character, double, object_array
+from rlike.values import Value, Vector, as_floats, double, object_array
 from rlike.values.coercion import MAX_INTEGER
 
 Formula = Callable[..., Floats]

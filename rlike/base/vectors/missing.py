@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.base.matrices.construction import as_matrix
 from rlike.base.vectors.operands import shape_attrs
 from rlike.errors import RlikeError
-from rlike.language import r_function, replace
+from rlike.language import call_function, r_function, replace
 from rlike.numerics.arrays import NA, Bools, Floats, is_plain_nan
 from rlike.values import Value, Vector, as_vector, logical, object_array
 
@@ -18,7 +17,8 @@ from rlike.values import Value, Vector, as_vector, logical, object_array
 def _is_na(x: Value) -> Vector:
     vector = as_vector(x)
     if vector.is_frame:
-        return as_matrix(Vector("list", object_array(map(_is_na, vector.data)), vector.attrs))
+        flags = Vector("list", object_array(map(_is_na, vector.data)), vector.attrs)
+        return call_function("as.matrix", flags)
     return Vector("logical", vector.is_na().astype(float), shape_attrs(vector))
 
 

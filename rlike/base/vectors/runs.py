@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.base.vectors.operands import arithmetic_kind, count_operand, entry_names, numeric_operand
+from rlike.base.vectors.operands import count_operand, entry_names, numeric_operand
 from rlike.base.vectors.sequences import rep
-from rlike.display import PrintStyle, printer
 from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
 from rlike.language.operators import operate
 from rlike.numerics.arrays import NA, Floats
-from rlike.values import Value, Vector, as_strings, character, integer, logical, named_list
+from rlike.values import Value, Vector, integer, named_list
 
 
 @r_function("diff")

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import reduce
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -161,7 +159,9 @@ def weighted_mean(x: Data, w: Data = None, *, na_rm: bool = False) -> float:
     values = numeric_operand(x, "weighted.mean").data
     weights = np.ones(len(values)) if w is None else numeric_operand(w, "weighted.mean").data
     if len(weights) != len(values):
-        raise RlikeError(f"'x' and 'w' must have the same length, not {len(values)}, {len(weights)}")
+        raise RlikeError(
+            f"'x' and 'w' must have the same length, not {len(values)}, {len(weights)}"
+        )
     kept = (weights != 0) & ~np.isnan(values) if na_rm else weights != 0
     if not kept.all():
         values, weights = values[kept], weights[kept]

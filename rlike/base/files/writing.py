@@ -85,7 +85,7 @@ def _flat_frame(x: Value) -> Vector:
 
 
 def _labels(choice: Vector, own: Vector, argument: str) -> Vector | None:
-    if choice.kind == "logical" and len(choice) == 1:
+    if len(choice) == 1 and (choice.kind == "logical" or choice.is_na()[0]):
         return None if choice.data[0] == 0 else own
     if len(choice) != len(own):
         raise RlikeError(f"invalid '{argument}' specification: {len(choice)} names for {len(own)}")

@@ -86,7 +86,7 @@ def _in_columns_of(model: Vector, piece: Vector) -> list[Vector]:
         if len(model) % len(piece):
             warn(f"a row of {len(piece)} values does not fit {len(model)} columns")
         cells = Vector("character", as_strings(piece)) if piece.is_factor else piece.with_only()
-        return [cells.take(np.array([at % len(piece)])) for at in range(len(model))]
+        piece = as_kind(cells.take(np.arange(len(model)) % len(piece)), "list")
     if len(piece) != len(model):
         raise RlikeError(
             f"numbers of columns of arguments do not match: {len(model)} and {len(piece)}"
@@ -98,9 +98,21 @@ def _in_columns_of(model: Vector, piece: Vector) -> list[Vector]:
         raise RlikeError(f"names do not match previous names: see '{strangers[0]}'")
     else:
         columns = [as_vector(piece.get(name)) for name in wanted]
+    if piece.is_frame:
+        return columns
     if len({column.n_rows for column in columns}) > 1:
         raise RlikeError("invalid list argument: all variables should have the same length")
-    return columns
+    return list(map(_on_levels_of, model.data, columns))
+
+
+def _on_levels_of(column: Vector, cells: Vector) -> Vector:
+    """Only another data frame can add levels to a factor; a new label in a bare row is lost."""
+    if not column.is_factor:
+        return cells
+    coded = code_as_factor(cells, column.attrs["levels"], ordered="ordered" in column.classes)
+    if coded.is_na().sum() > cells.is_na().sum():
+        warn("invalid factor level, NA generated")
+    return coded
 
 
 def join_columns(pieces: Sequence[Vector], model: Vector) -> Vector:

@@ -85,7 +85,7 @@ def _tapply(
 def _by(data: Vector, INDICES: Value, FUN: Function, dots: Dots, simplify: bool = True) -> Vector:
     rows = frame_of(data) if len(data.dim or ()) == 2 else data
     if isinstance(INDICES, Vector) and INDICES.kind != "list":
-        name = Part("", INDICES, written("INDICES", INDICES)).code if data.is_frame else "INDICES"
+        name = Part("", INDICES, written("INDICES", INDICES)).code
         INDICES = r_list([INDICES], [name])
     grouping = Grouping.by(INDICES, rows)
     return grouping.as_array(_by_cell(rows, grouping, FUN, dots, simplify, None), "by")

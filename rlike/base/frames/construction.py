@@ -87,16 +87,16 @@ def build_frame(
     check_names: bool = True,
     strings_as_factors: bool = False,
 ) -> Vector:
-    parts = [part for part in parts if part.value is not None]
     blocks = [_block(part.value, strings_as_factors) for part in parts]
     n_rows = max((block.n_rows for block in blocks), default=0)
     names, columns = [], []
     for part, block in zip(parts, blocks, strict=True):
         labels = _column_labels(part, block)
         if block.n_rows < n_rows and (not block.n_rows or n_rows % block.n_rows):
+            state = "is NULL" if part.value is None else f"has {block.n_rows}"
             raise RlikeError(
-                f"arguments imply differing number of rows: {n_rows}, {block.n_rows}"
-                + (f" (see '{labels[0]}')" if labels else "")
+                f"arguments imply differing number of rows: {n_rows}, {block.n_rows} "
+                f"('{part.name or part.code}' {state})"
             )
         names += labels
         columns += map(as_column, block.columns, repeat(n_rows), labels)
@@ -106,6 +106,8 @@ def build_frame(
 
 
 def _block(value: Value, strings_as_factors: bool) -> _Block:
+    if value is None:
+        return _Block([], None, 0, None)
     if not isinstance(value, Vector) and not (isinstance(value, Opaque) and not value.r_class):
         raise RlikeError(f"cannot coerce class '{class_of(value)[0]}' to a data.frame")
     x = as_vector(value)

@@ -93,12 +93,14 @@ def with_names_of(x: Vector, result: Vector) -> Vector:
 
 
 def _distinct_labels(x: Vector) -> tuple[Ints, Labels]:
-    """Codes into the sorted distinct values as text. The last label, for code -1, is NA."""
+    """Codes into the sorted distinct values as text. Code -1 means the last label."""
     if x.kind == "list":
         x = character(as_strings(x))
     codes, distinct = encode(x)
     labels = as_strings(distinct).tolist()
     if x.kind == "double" and (codes < 0).any() and (nan := is_plain_nan(x.data)).any():
+        if (codes[: nan.argmax()] < 0).any():  # NA and NaN come in the order they are met.
+            return np.where((codes < 0) & ~nan, len(labels), codes), [*labels, None, "NaN"]
         return np.where(nan, len(labels), codes), [*labels, "NaN", None]
     return codes, [*labels, None]
 

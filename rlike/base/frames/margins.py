@@ -87,8 +87,7 @@ def _add_margins(
         labels[axis] = character([*old, *(part.name for part in functions)])
         margins = [_summarised(values, axis, part.value) for part in functions]
         values = np.concatenate([values, *margins], axis)
-    names = given.attrs if len(a.dim) > 1 else {}
-    attrs = {"dim": integer(values.shape), "dimnames": Vector("list", labels, names)}
+    attrs = {"dim": integer(values.shape), "dimnames": Vector("list", labels, given.attrs)}
     classes = ["table", *(["matrix", "array"] if len(a.dim) == 2 else [])]
     if "table" in a.classes:
         attrs["class"] = character(classes)

@@ -66,7 +66,7 @@ def _transform(_data: Value, dots: Dots) -> Vector:
     for name, value in zip(map(str, dots.names), results, strict=True):
         if name in name_list(frame):
             frame = replace_one(frame, [character(name)], value)
-        else:
+        elif value is not None:
             added.append(Part(name, value))
     return build_frame([Part("", frame), *added]) if added else frame
 

@@ -15,4 +15,5 @@ from rlike.errors import ParseError as ParseError
 from rlike.errors import RlikeError as RlikeError
 from rlike.errors import RlikeWarning as RlikeWarning
 from rlike.errors import UnsupportedError as UnsupportedError
+from rlike.formulas import *
 from rlike.script import *

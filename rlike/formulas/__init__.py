@@ -1,0 +1,30 @@
+"""From a formula and data to a design: terms, then the model frame, then a recipe for its columns."""
+
+from rlike.formulas import polynomials, splines  # noqa: F401
+from rlike.formulas.contrast_matrices import (
+    contr_helmert,
+    contr_poly,
+    contr_sas,
+    contr_sdif,
+    contr_sum,
+    contr_treatment,
+)
+from rlike.formulas.factor_contrasts import contrasts
+from rlike.formulas.frame_functions import model_frame, model_matrix, model_response
+from rlike.formulas.terms_functions import formula, reformulate, terms
+
+__all__ = [
+    "contr_helmert",
+    "contr_poly",
+    "contr_sas",
+    "contr_sdif",
+    "contr_sum",
+    "contr_treatment",
+    "contrasts",
+    "formula",
+    "model_frame",
+    "model_matrix",
+    "model_response",
+    "reformulate",
+    "terms",
+]

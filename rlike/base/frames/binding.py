@@ -155,12 +155,13 @@ def _stacked_row_names(pieces: list[tuple[str, Vector]], counts: list[int]) -> R
     for (name, piece), count in zip(pieces, counts, strict=True):
         numbers = np.arange(1, count + 1)
         own = np.asarray(piece.row_names.labels) if piece.is_frame else numbers
+        is_numbered = not piece.is_frame or (counting and np.array_equal(own, numbers))
         if name:
             own = np.array([f"{name}.{label}" for label in own] if count > 1 else [name], object)
-        if not name and (not piece.is_frame or (counting and np.array_equal(own, numbers))):
+        elif is_numbered:
             own = numbers + done
-        else:
-            counting = False
+        # The name of a bare vector shows only if something else ends the numbering.
+        counting &= piece.kind != "list" or (is_numbered and not name)
         labels.append(own)
         done += count
     if counting:

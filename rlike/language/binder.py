@@ -46,8 +46,7 @@ class Builtin(Function):
         self.code = Symbol(name)
 
     def __str__(self) -> str:
-        names = map(r_name, self.signature.parameters)
-        return f"function ({', '.join(names)}) \n<built into rlike>\n"
+        return f"function ({', '.join(self.signature.usage)}) \n<built into rlike>\n"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return registered, (self.package, self.name)

@@ -6,14 +6,14 @@ from typing import Any
 
 from rlike.errors import RlikeError
 from rlike.language.environment import Arguments, Dots, Environment, Unsupplied
-from rlike.language.evaluator import Frame, Function, current_frame, run
+from rlike.language.evaluator import Frame, Function, Jump, current_frame, run
 from rlike.language.matching import DOTS, match_arguments
 from rlike.syntax import Call, FunctionDef, deparse_lines
 
 MAX_CALL_DEPTH = 1_600
 
 
-class Return(BaseException):
+class Return(Jump):
     """Carries `return()`'s value out to the closure whose environment is `env`."""
 
     def __init__(self, value: Any, env: Environment) -> None:

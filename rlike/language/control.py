@@ -8,7 +8,7 @@ from typing import Any
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language.closures import Closure, Return
 from rlike.language.environment import ABSENT, Environment
-from rlike.language.evaluator import Invisible, arguments_of, frame_of, run, value_of
+from rlike.language.evaluator import Invisible, Jump, arguments_of, run, value_of
 from rlike.language.forms import operands, special_form
 from rlike.language.library import BASE, DEFAULT_PACKAGES, PackageVariables
 from rlike.numerics.arrays import NA
@@ -16,7 +16,7 @@ from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol
 from rlike.values import Value, Vector, as_kind, as_strings, as_vector, character, logical
 
 
-class LoopJump(BaseException):
+class LoopJump(Jump):
     """`break` or `next`, on its way out to the loop."""
 
     def __init__(self, ends_loop: bool) -> None:
@@ -129,8 +129,6 @@ def _function(call: Call, env: Environment) -> Any:
 
 @special_form("return")
 def _return(call: Call, env: Environment) -> Any:
-    if frame_of(env) is None and env.name == "R_GlobalEnv":
-        raise RlikeError("no function to return from")
     given = operands(call, 0, 1)
     raise Return(run(given[0], env) if given else None, env)
 

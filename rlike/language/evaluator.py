@@ -27,6 +27,10 @@ class Invisible:
         self.value = value
 
 
+class Jump(BaseException):
+    """A transfer of control, such as `break` or `return`, that no error handler may stop."""
+
+
 class Function(Opaque):
     r_type = "closure"
     r_class = ("function",)
@@ -91,6 +95,10 @@ def evaluate_visibly(node: Node, env: Environment) -> Any:
             return run(node, env)
     except RecursionError:
         raise RlikeError("evaluation is nested beyond the limit of recursion", node.span) from None
+    except Jump:
+        if current_frame.get():
+            raise
+        raise RlikeError("there is no loop or function to jump out of", node.span) from None
 
 
 def run(node: Node, env: Environment) -> Any:

@@ -81,6 +81,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self.globals = Environment(BASE, name="R_GlobalEnv")
+        self.globals.assign(".GlobalEnv", self.globals)
         self.unsupported_packages: list[str] = []
 
 

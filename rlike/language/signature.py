@@ -11,7 +11,8 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.language.conversion import converter_for, members_of
 from rlike.language.environment import Arguments, Dots, Promise, passes_on_nothing
 from rlike.language.matching import DOTS, UnusedArgumentError, match_arguments
-from rlike.values import python_name
+from rlike.syntax import deparse
+from rlike.values import python_name, r_name, spell, to_r
 
 Parameter = inspect.Parameter
 
@@ -45,6 +46,17 @@ class Signature:
     def targets(self, arguments: Arguments) -> tuple[str, ...]:
         names = tuple([name for name, _ in arguments])
         return match_arguments(self.parameters, names, python_name, len(self._positional))
+
+    @property
+    def usage(self) -> list[str]:
+        """Each parameter as R would list it, with its default if that is a plain constant."""
+        defaults = {name: each.default for name, each in self.python.items()}
+        return [
+            f"{r_name(name)} = {deparse(spell(to_r(default)), integer_marks=False)}"
+            if isinstance(default := defaults.get(name, ...), str | int | float | None)
+            else r_name(name)
+            for name in self.parameters
+        ]
 
     def is_lazy(self, name: str) -> bool:
         return Promise in members_of(self.annotation(name))

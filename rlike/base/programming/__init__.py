@@ -1,5 +1,15 @@
 """R's functions about R itself: packages, environments, classes, conditions and code."""
 
-from rlike.base.programming import process, sourcing  # noqa: F401
+from rlike.base.programming import (  # noqa: F401
+    attributes,
+    calls,
+    code,
+    conditions,
+    environments,
+    mapping,
+    packages,
+    process,
+    sourcing,
+)
 
 __all__: list[str] = []

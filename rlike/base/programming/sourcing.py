@@ -17,8 +17,6 @@ from rlike.language import (
     r_function,
 )
 from rlike.language.binder import apply_method, methods_for
-from rlike.language.closures import Return
-from rlike.language.control import LoopJump
 from rlike.language.evaluator import evaluate_visibly
 from rlike.session import current_session
 from rlike.syntax import Node, Symbol, call, parse
@@ -39,10 +37,7 @@ def read_code(path: Path, encoding: str = "utf-8") -> str:
 
 
 def evaluate_and_print(statement: Node, env: Environment) -> None:
-    try:
-        result = evaluate_visibly(statement, env)
-    except (LoopJump, Return):
-        raise RlikeError("no loop or function to jump out of", statement.span) from None
+    result = evaluate_visibly(statement, env)
     if type(result) is not Invisible:
         _print(result, env)
 

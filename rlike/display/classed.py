@@ -112,14 +112,10 @@ def format_columns(frame: Vector, style: FormatStyle, rows: int) -> Iterator[tup
             inner = _matrix_columns(column, style, rows)
         else:
             part = column if rows == len(column) else column.take(np.arange(rows))
-            yield name, format_values(part, _for_column(column, style))
+            yield name, format_values(part, style._replace(justify="none"))
             continue
         for number, (label, texts) in enumerate(inner, 1):
             yield f"{name}.{label or number}" if len(inner) > 1 else label or name, texts
-
-
-def _for_column(column: Vector, style: FormatStyle) -> FormatStyle:
-    return style if "AsIs" in column.classes else style._replace(justify="none")
 
 
 def _matrix_columns(matrix: Vector, style: FormatStyle, rows: int) -> list[tuple[str, list[str]]]:

@@ -78,7 +78,9 @@ def _render_list(vector: Vector, style: PrintStyle, tag: str) -> str:
 
 def _render_part(part: Value, style: PrintStyle, tag: str) -> str:
     text = style.script_printer(part) if style.script_printer else None
-    return f"{tag}\n{render_value(part, style, tag) if text is None else text}"
+    is_classed_attribute = tag.endswith(")") and isinstance(part, Vector) and part.classes
+    inner_tag = "" if is_classed_attribute else tag
+    return f"{tag}\n{render_value(part, style, inner_tag) if text is None else text}"
 
 
 @printer("expression")

@@ -40,7 +40,7 @@ def _aggregate(
     drop: bool = True,
 ) -> Vector:
     # With `data` or `formula` named, the arguments without names have slipped one place left.
-    given = [each for each in (formula, x, data, by, FUN) if each is not None]
+    given: list[Value] = [each for each in (formula, x, data, by, FUN) if each is not None]
     if len(given) == 2 and isinstance(given[0], Formula):
         given.insert(1, None)
     if len(given) != 3:
@@ -93,7 +93,7 @@ def _summaries(
     grouping.require_rows(values[0])
     cells, groups = grouping.occupied()
     results = [_as_column(apply_to_rows(each, groups, function, dots), simplify) for each in values]
-    key_rows = [np.array([rows[0] for rows in groups], dtype=np.intp)] * len(keys)
+    key_rows: list[Ints] = [np.array([rows[0] for rows in groups], dtype=np.intp)] * len(keys)
     if not drop:
         key_rows, sources = _every_combination(grouping, cells)
         results = [subset_rows(result, sources) for result in results]

@@ -154,7 +154,8 @@ def _stacked_row_names(pieces: list[tuple[str, Vector]], counts: list[int]) -> R
     done, counting = 0, True
     for (name, piece), count in zip(pieces, counts, strict=True):
         numbers = np.arange(1, count + 1)
-        own = np.asarray(piece.row_names.labels) if piece.is_frame else numbers
+        has_own = piece.is_frame and not piece.row_names.automatic
+        own = np.asarray(piece.row_names.labels) if has_own else numbers
         is_numbered = not piece.is_frame or (counting and np.array_equal(own, numbers))
         if name:
             own = np.array([f"{name}.{label}" for label in own] if count > 1 else [name], object)

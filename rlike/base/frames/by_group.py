@@ -45,7 +45,9 @@ def are_scalars(results: Sequence[Value]) -> bool:
 def joined(results: Sequence[Any]) -> Vector:
     """The entries of atomic vectors, end to end and without attributes."""
     kind = common_kind(result.kind for result in results)
-    return Vector(kind, np.concatenate([as_kind(each, kind).data for each in results] or [[]]))
+    return Vector(
+        kind, np.concatenate([as_kind(each, kind).data for each in results] or [np.empty(0)])
+    )
 
 
 def _by_cell(
@@ -106,7 +108,7 @@ def _render_by(x: Vector, style: PrintStyle) -> str:
 
 @r_function("ave", package="stats")
 def _ave(x: Vector, dots: Dots, FUN: Function | None = None) -> Vector:
-    groups = [np.arange(len(x))]
+    groups: list[Ints] = [np.arange(len(x))]
     if len(dots):
         parts = parts_of(dots)
         grouping = Grouping.by(parts[0].value) if len(parts) == 1 else Grouping.of(parts)

@@ -86,4 +86,4 @@ def incomplete_rows(x: Vector) -> Bools:
             incomplete |= incomplete_rows(column)
         return incomplete
     missing = x.is_na()
-    return missing.reshape(-1, x.n_rows).any(axis=0) if x.dim and len(x) else missing
+    return np.logical_or.reduce(missing.reshape(-1, x.n_rows)) if x.dim and len(x) else missing

@@ -89,7 +89,8 @@ def build_frame(
 ) -> Vector:
     blocks = [_block(part.value, strings_as_factors) for part in parts]
     n_rows = max((block.n_rows for block in blocks), default=0)
-    names, columns = [], []
+    names: list[str] = []
+    columns: list[Vector] = []
     for part, block in zip(parts, blocks, strict=True):
         labels = _column_labels(part, block)
         if block.n_rows < n_rows and (not block.n_rows or n_rows % block.n_rows):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -68,20 +69,22 @@ def code_as_factor(
     ordered: bool | None = None,
 ) -> Vector:
     codes, found = _distinct_labels(x)
-    if levels is None:
-        wanted = list(dict.fromkeys(np.array(found, dtype=object)[_in_use(codes, len(found))]))
-    else:
+    if levels is not None:
         wanted = as_strings(levels).tolist()
+    elif x.is_factor:
+        wanted = list(dict.fromkeys(compress(found, _in_use(codes, len(found)))))
+    else:
+        wanted = list(dict.fromkeys(found if codes.min(initial=0) < 0 else found[:-1]))
     excluded = set(as_strings(exclude))
     wanted = [level for level in wanted if level not in excluded]
     shown = _distinct_levels(wanted) if labels is None else _labels_for(wanted, labels)
     renamed = dict(zip(reversed(wanted), reversed(shown), strict=True))
     new_levels = list(dict.fromkeys(shown))
     place = {label: code for code, label in enumerate(new_levels)}
-    recoding = np.array([place[renamed[old]] if old in renamed else -1 for old in found])
-    result = make_factor(
-        recoding[codes], new_levels, "ordered" in x.classes if ordered is None else ordered
-    )
+    recoding = [place[renamed[old]] if old in renamed else -1 for old in found]
+    if recoding != [*range(len(found) - 1), -1]:
+        codes = np.array(recoding)[codes]
+    result = make_factor(codes, new_levels, "ordered" in x.classes if ordered is None else ordered)
     return with_names_of(x, result)
 
 

@@ -85,13 +85,13 @@ class Grouping:
 
     def occupied(self) -> tuple[Ints, list[Ints]]:
         """The cells that have rows, in order, and the rows of each."""
-        # NumPy's stable sort is a radix sort on 16 bits, several times as quick.
-        keys = self.cells.astype(np.int16) if math.prod(self.shape) < 2**15 else self.cells
+        # NumPy's stable sort is a radix sort on narrow integers, several times as quick.
+        keys = self.cells.astype(np.min_scalar_type(-math.prod(self.shape) - 1))
         order = np.argsort(keys, kind="stable")
-        ordered = self.cells[order]
-        starts = np.flatnonzero(np.diff(ordered, prepend=-1))
+        ordered = keys[order]
+        starts = np.flatnonzero(ordered != np.insert(ordered[:-1], 0, -1))
         bounds = pairwise([*starts.tolist(), len(order)])
-        return ordered[starts], [order[start:end] for start, end in bounds]
+        return ordered[starts].astype(np.intp), [order[start:end] for start, end in bounds]
 
     def labels(self, cells: Ints, separator: str) -> list[str]:
         """Each cell's levels, joined."""

@@ -121,7 +121,7 @@ def _ranks(keys: list[Vector], as_text: bool) -> Ints:
     ranks = np.zeros(len(keys[0]), dtype=np.int64)
     for key in keys:
         codes, distinct = encode(key)
-        places = np.arange(len(distinct) + 1)
+        places: Ints = np.arange(len(distinct) + 1)
         if as_text:
             places = encode(character([*as_strings(distinct), "NA"]))[0]
         ranks = pd.factorize(ranks * len(places) + places[codes], sort=True)[0]

@@ -76,8 +76,10 @@ def count_table(
 
 
 def _classified(x: Vector, exclude: Value, use_na: UseNa) -> Vector:
+    if exclude is _NA_AND_NAN and use_na == "no":
+        return x if x.is_factor else code_as_factor(x, exclude=exclude)
     if exclude is _NA_AND_NAN:
-        exclude = exclude if use_na == "no" and not x.is_factor else None
+        exclude = None
     if not x.is_factor:
         x = code_as_factor(x, exclude=None)
     elif use_na != "no":

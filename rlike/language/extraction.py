@@ -90,8 +90,6 @@ def _from_vector(vector: Vector, index: Value) -> Vector:
     if cells is None:
         cells = within(positions_of(index, len(vector), vector.attrs.get("names")), len(vector))
     result = vector.take(cells)
-    if "names" in result.attrs and len(cells) and cells.min() < 0:
-        result = result.with_attrs(names=character(np.where(cells < 0, "<NA>", result.names)))  # type: ignore[arg-type]
     if vector.classes == ("expression",):
         return result.with_attrs({"class": vector.attrs["class"]})
     return result
@@ -129,7 +127,8 @@ def subset_rows(value: Vector, positions: Ints) -> Vector:
     if value.is_frame:
         columns = object_array(subset_rows(column, positions) for column in value.data)
         rows = value.row_names.take(positions)
-        return Vector("list", columns, value.attrs | {"row.names": rows})
+        others = {name: v for name, v in value.attrs.items() if name not in ("row.names", "class")}
+        return Vector("list", columns, others | {"row.names": rows, "class": value.attrs["class"]})
     if len(shape := value.dim or ()) == 2:
         return _array_part(value, [positions, np.arange(shape[1])], drop=False)
     return value.take(positions)

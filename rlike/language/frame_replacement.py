@@ -77,7 +77,23 @@ def replace_in_frame(frame: Vector, indices: Sequence[Value], value: Value) -> V
         return with_columns(frame, columns, [None])
     count = len(positions_of(columns, len(frame), frame.attrs["names"]))
     parts = _split(as_vector(value), frame.n_rows, count)
-    return with_columns(frame, columns, parts) if count else frame
+    if not count:
+        return frame
+    result = with_columns(frame, columns, parts)
+    return (
+        _named_after(value, result, len(frame))
+        if columns is not ALL and as_vector(columns).is_numeric
+        else result
+    )
+
+
+def _named_after(value: Value, frame: Vector, old_width: int) -> Vector:
+    """Columns that were added by number take the names of the last ones given."""
+    added = len(frame) - old_width
+    if not added or not isinstance(value, Vector) or value.kind != "list" or value.names is None:
+        return frame
+    names = [*frame.attrs["names"].data[:old_width], *value.names[-added:]]
+    return frame.with_attrs(names=character(make_unique(names))) if len(value) >= added else frame
 
 
 def _split(value: Vector, rows: int, columns: int) -> list[Vector]:

@@ -37,8 +37,10 @@ _LONG_CHAIN = 40
 
 
 def operate(operator: str, left: Value, right: Value) -> Vector:
-    """`left operator right`, for any of R's arithmetic, comparison and logical operators."""
+    """`left operator right`, for any of R's arithmetic, comparison and logic, and for `:`."""
     first, second = _operand(left, operator), _operand(right, operator)
+    if operator == ":":
+        return _sequence(first, second)
     if not first.attrs and not second.attrs:
         return Vector(*compute(operator, first, second))
     if first.is_frame or second.is_frame:
@@ -208,7 +210,10 @@ def _apply(call: Call, values: list[Any], env: Environment) -> Any:
 
 @special_form(":")
 def _colon(call: Call, env: Environment) -> Vector:
-    first, last = (as_vector(value_of(node, env)) for node in operands(call, 2))
+    return operate(":", *(value_of(node, env) for node in operands(call, 2)))
+
+
+def _sequence(first: Vector, last: Vector) -> Vector:
     if first.is_factor and last.is_factor:
         return _crossed(first, last)
     start, end = _endpoint(first), _endpoint(last)

@@ -59,8 +59,6 @@ def _infix_level(node: Node | None) -> int | None:
 
 
 def _prefix_level(node: Node) -> int | None:
-    if isinstance(node, Constant) and node.kind in ("double", "integer") and node.value < 0:
-        return _PRECEDENCE["sign"]
     if isinstance(node, FunctionDef) or _is_control(node):
         return _PRECEDENCE["if"]
     if isinstance(node, Call) and node.name in ("+", "-", "!", "~") and len(node.args) == 1:

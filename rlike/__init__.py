@@ -3,6 +3,7 @@
 from rlike.base.files import *
 from rlike.base.frames import *
 from rlike.base.matrices import *
+from rlike.base.overview import *
 from rlike.base.programming import *
 from rlike.base.text import *
 from rlike.display import AnovaTable as AnovaTable

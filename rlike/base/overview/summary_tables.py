@@ -36,7 +36,7 @@ def summarise_columns(
     """The summary of each column, side by side. As in R, its cells are text."""
     columns = _summary_columns(to_r(object), maxsum, summary_digits(digits), quantile_type)
     height = max((len(cells) for _, cells in columns), default=0)
-    table = np.full((height, len(columns)), None, object)
+    table = np.full((height, len(columns)), None, "O")
     for position, (_, cells) in enumerate(columns):
         table[: len(cells), position] = cells
     matrix = make_matrix(table, [""] * height, [header for header, _ in columns])

@@ -14,7 +14,6 @@ _is_vowel = "aeiouàáâãäåèéêëìíîïòóôõöùúûü".__contains__
 _PASSES: list[tuple[Callable[[str], bool], bool]] = [
     (_is_vowel, True),
     (_is_vowel, False),
-    (str.islower, True),
     (str.islower, False),
     (bool, False),
 ]

@@ -3,6 +3,7 @@
 from rlike.language import assignment, control, index_forms, operators  # noqa: F401
 from rlike.language.binder import Builtin, matched_call, r_function, r_method
 from rlike.language.caller import calling_environment, written
+from rlike.language.choices import one_of
 from rlike.language.environment import Dots, Environment, Promise, data_environment
 from rlike.language.evaluator import Function, Invisible, call_function, evaluate, find_function
 from rlike.language.extraction import component, extract, extract_one, subset_rows
@@ -32,6 +33,7 @@ __all__ = [
     "find_function",
     "global_environment",
     "matched_call",
+    "one_of",
     "operate",
     "positions_of",
     "r_constant",

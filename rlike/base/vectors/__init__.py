@@ -1,8 +1,10 @@
 """Vectors: making, testing, ordering and summarising them."""
 
 from rlike.base.vectors import (  # noqa: F401
+    calculus,
     combinatorics,
     comparison,
+    interpolation,
     kinds,
     logic,
     missing,

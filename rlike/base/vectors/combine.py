@@ -66,17 +66,20 @@ def combine(
     use_names: bool = True,
 ) -> Vector | None:
     """R's `c`: the values joined, each entry named after its value's tag and its own name."""
-    if recursive:
-        values = [unlist(value, True, use_names) for value in values]
-    parts = [_as_entries(value) for value in values if value is not None]
+    given = [(tag, value) for tag, value in zip(tags, values, strict=True) if value is not None]
+    flat = [unlist(value, True, use_names) if recursive else value for _, value in given]
+    parts = [_as_entries(value) for value in flat if value is not None]
     if not parts:
         return None
     joined = concatenate(parts)
     if not use_names or not (any(tags) or any(part.attrs and entry_names(part) for part in parts)):
         return joined
-    kept_tags = [tag for tag, value in zip(tags, values, strict=True) if value is not None]
-    names = np.concatenate(list(map(_tagged_names, kept_tags, parts)))
-    return joined.with_attrs(names=character(names)) if len(names) else joined
+    names = [
+        _tagged_names(tag, _as_entries(part), _count_untagged(value) if recursive else None)
+        for (tag, value), part in zip(given, flat, strict=True)
+        if part is not None
+    ]
+    return joined.with_attrs(names=character(np.concatenate(names))) if len(joined) else joined
 
 
 def concatenate(parts: Sequence[Vector]) -> Vector:
@@ -121,15 +124,27 @@ def _as_entries(value: Value) -> Vector:
     return as_vector(value) if _is_record(value) else r_list([value])
 
 
-def _tagged_names(tag: str | None, part: Vector) -> Objects:
+def _count_untagged(value: Value) -> int:
+    """How many entries unlisting gives, apart from those beneath a name in a list."""
+    entries = as_vector(value) if value is None else _as_entries(value)
+    if entries.kind != "list" or not (entries is value or _is_record(value)):
+        return len(entries)
+    names = [""] * len(entries) if entries.names is None else entries.names
+    return sum(
+        _count_untagged(entry)
+        for name, entry in zip(names, entries.data, strict=True)
+        if name == ""
+    )
+
+
+def _tagged_names(tag: str | None, part: Vector, count: int | None) -> Objects:
     """Under the tag `a`, an entry named `b` is `a.b`, the second is `a2` and a lone one is `a`."""
     own = entry_names(part)
     names = np.full(len(part), "", dtype=object) if own is None else own.data
     if not tag:
         return names
-    if len(names) == 1 and names[0] == "":
-        return object_array([tag])
+    is_lone = (len(part) if count is None else count) == 1
     return object_array(
-        f"{tag}{place}" if name == "" else f"{tag}.{name or 'NA'}"
+        f"{tag}.{name or 'NA'}" if name != "" else tag if is_lone else f"{tag}{place}"
         for place, name in enumerate(names.tolist(), start=1)
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rlike.base.vectors.kinds import as_list
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import number_text
@@ -81,17 +82,18 @@ class _Checks:
 
     def _of_others(self, target: Value, current: Value) -> Iterator[str]:
         if target is None:
-            yield from self._of_attributes(target, current)
             yield f"target is NULL, current is {_data_class(current)}"
         elif deparse(spell(target)) != deparse(spell(current)):
             yield "target, current do not match when deparsed"
 
     def _of_lists(self, target: Vector, current: Value) -> Iterator[str]:
-        other = as_vector(current) if type_of(current) == "list" else current
-        yield from self._of_attributes(target, other)
-        if not isinstance(other, Vector) or other.kind != "list":
+        yield from self._of_attributes(
+            target, as_vector(current) if type_of(current) == "list" else current
+        )
+        if current is None:
             yield "current is not list-like"
             return
+        other = as_list(current)
         shared = min(len(target), len(other))
         if len(target) != len(other):
             yield f"Length mismatch: comparison on first {shared} components"
@@ -106,8 +108,8 @@ class _Checks:
             return
         if _mode(target) != _mode(current):
             yield f"Modes: {_mode(target)}, {_mode(current)}"
-        if length_of(target) != length_of(current):
-            yield f"Lengths: {length_of(target)}, {length_of(current)}"
+            if length_of(target) != length_of(current):
+                yield f"Lengths: {length_of(target)}, {length_of(current)}"
         first, second = as_vector(target), as_vector(current)
         if self.names and first.names is not None and second.names is not None:
             for difference in self._of_entries(first.attrs["names"], second.attrs["names"]):
@@ -116,7 +118,8 @@ class _Checks:
             yield "names for target but not for current"
         elif self.names and second.names is not None:
             yield "names for current but not for target"
-        for difference in self.differences(_other_attributes(first), _other_attributes(second)):
+        ours, theirs = _other_attributes(first), _other_attributes(second)
+        for difference in self.differences(ours, theirs):
             yield f"Attributes: < {difference} >"
 
     def _of_entries(self, target: Vector, current: Vector) -> Iterator[str]:
@@ -137,7 +140,7 @@ class _Checks:
             yield f"'is.NA' value mismatch: {counts}"
         elif is_numeric and current.is_numeric:
             yield from self._of_numbers(target.data[~missing], current.data[~missing])
-        elif count := np.count_nonzero(as_strings(target) != as_strings(current)):
+        elif count := int((as_strings(target) != as_strings(current)).sum()):
             entry = "element" if target.kind == "logical" else "string"
             yield f"{count} {entry} mismatch{'es' * (count > 1)}"
 

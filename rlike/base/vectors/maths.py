@@ -166,18 +166,18 @@ def _of_positives(formula: Formula) -> Formula:
 @r_function("round")
 def _round(x: Value, digits: Value = None) -> Vector:
     formula = np.rint if digits is None else round_decimals
-    return _keeping_integers(entrywise("round", formula, x, digits), x)
+    return entrywise("round", formula, x, digits)
 
 
 @r_function("signif")
 def _signif(x: Value, digits: Value = None) -> Vector:
-    return _keeping_integers(entrywise("signif", signif, x, digits), x)
+    return entrywise("signif", signif, x, digits)
 
 
 @r_function("zapsmall")
 def _zapsmall(x: Value, digits: int | None = None) -> Vector:
     kept = current_session().options.digits if digits is None else digits
-    return _keeping_integers(entrywise("zapsmall", lambda values: zap_small(values, kept), x), x)
+    return entrywise("zapsmall", lambda values: zap_small(values, kept), x)
 
 
 def _running(name: str, step: np.ufunc, x: Value) -> Vector:

@@ -77,7 +77,7 @@ def quantile(
     shares = np.minimum(np.maximum(shares, 0), 1)
     values = quantiles_of(without_na(vector.data), shares, type)
     attrs = {"names": _percentages(shares, digits)} if names and len(shares) else {}
-    kind = vector.kind if type in (1, 3) and vector.kind == "integer" else "double"
+    kind = vector.kind if is_ordered else "double"
     return Vector(kind, values, attrs | vector.element_attrs())
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.base.overview.structure import structure
 from rlike.base.vectors.operands import count_operand, entry_names, numeric_operand
 from rlike.base.vectors.sequences import rep
+from rlike.display import PrintStyle, printer
 from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
 from rlike.language.operators import operate
@@ -45,6 +47,12 @@ def _rle(x: Value) -> Vector:
     next_names = None if x.names is None else np.append(x.names, "")[ends + 1]
     lengths = integer(np.diff(ends, prepend=-1), next_names)
     return named_list({"lengths": lengths, "values": x.take(ends)}, ["rle"])
+
+
+@printer("rle")
+def _render_runs(runs: Vector, style: PrintStyle) -> str:
+    lengths, values = (str(structure(part.with_attrs(names=None))).rstrip() for part in runs.data)
+    return f"Run Length Encoding\n  lengths:{lengths}\n  values :{values}\n"
 
 
 @r_function("inverse.rle")

@@ -13,8 +13,7 @@ from rlike.base.vectors.operands import (
     vector_operand,
 )
 from rlike.errors import RlikeError
-from rlike.language import r_function
-from rlike.language.operators import operate
+from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats, Ints
 from rlike.values import (
     Data,
@@ -58,15 +57,17 @@ def seq(
         length_out = length_of(to_r(along_with))
     if to is None and by is None and length_out is None:
         is_count = isinstance(from_, Vector) and len(from_) == 1 and from_.is_numeric
-        return operate(":", integer(1), from_) if is_count else _seq_along(from_)
+        return call_function(":", integer(1), from_) if is_count else _seq_along(from_)
     start, end, step = _number(from_, "from"), _number(to, "to"), _number(by, "by")
     if length_out is not None:
         values = _of_length(start, end, step, count_operand(np.ceil(length_out), "length.out"))
     elif step is None:
-        return operate(":", from_ or integer(1), to)
+        return call_function(":", from_ or integer(1), to)
     else:
         values = _in_steps(1 if start is None else start, 1 if end is None else end, step)
-    kind = _sequence_kind(values, [from_, by] if length_out is None else [from_, to, by])
+    given = [each.kind for each in (from_, to, by) if each]
+    is_whole = not given or (by and "double" not in given)
+    kind: Kind = "integer" if is_whole else "double"
     return Vector(kind, values, (from_ or to or double(1)).element_attrs())
 
 
@@ -79,12 +80,6 @@ def _number(value: Value, argument: str) -> float | None:
     if not math.isfinite(numbers[0]):
         raise RlikeError(f"'{argument}' must be a finite number")
     return float(numbers[0])
-
-
-def _sequence_kind(values: Floats, given: list[Vector | None]) -> Kind:
-    if any(each is not None and each.kind == "double" for each in given):
-        return "double"
-    return "integer" if (values == np.rint(values)).all() else "double"
 
 
 def _in_steps(start: float, end: float, step: float) -> Floats:

@@ -49,10 +49,7 @@ def _sum(dots: Dots, na_rm: bool = False) -> Vector:
     if vector.kind == "double":
         return Vector("double", np.array([float(wide_sum(values))]))
     total = np.add.reduce(values, keepdims=True)
-    if abs(total[0]) > MAX_INTEGER:
-        warn("integer overflow - use sum(as.numeric(.))")
-        total[0] = NA
-    return Vector("integer", total)
+    return Vector("double" if abs(total[0]) > MAX_INTEGER else "integer", total)
 
 
 @r_function("prod")

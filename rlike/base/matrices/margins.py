@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rlike.base.matrices.construction import (
-    as_array,
     as_matrix,
     axes_of,
     axis_numbers,
     labels_along,
     make_array,
+    with_dimnames,
 )
 from rlike.base.vectors.combine import combine
 from rlike.base.vectors.operands import entry_names, recycled, vector_operand
@@ -31,6 +31,7 @@ from rlike.values import (
     double,
     integer,
     length_of,
+    object_array,
     r_list,
 )
 
@@ -99,7 +100,7 @@ def _apply(X: Value, MARGIN: Vector, FUN: Function, dots: Dots, simplify: bool =
     joined = character(as_strings(joined)) if joined.is_factor else joined.with_only()
     if len(joined) == len(results):
         return _over_axes(joined, array, axes)
-    return _stacked(joined, list(map(as_vector, results)), array, axes)
+    return _stacked(joined, _shared_names(results), array, axes)
 
 
 def _slices(x: Vector, axes: list[int]) -> Iterator[Vector]:
@@ -112,17 +113,22 @@ def _slices(x: Vector, axes: list[int]) -> Iterator[Vector]:
     return (Vector(x.kind, row, attrs) for row in np.ascontiguousarray(rows))
 
 
-def _stacked(joined: Vector, results: list[Vector], x: Vector, axes: list[int]) -> Vector:
-    """Equally long results as the first dimension, named if they all have the same names."""
-    names = [entry_names(result) for result in results]
-    first = names[0]
-    alike = first and all(each and np.array_equal(each.data, first.data) for each in names)
-    own = as_array(
-        results[0] if len(results[0].dim or ()) == 1 else results[0].with_attrs(dim=None)
-    )
-    shape = (len(results[0]), *(x.array.shape[axis] for axis in axes))
-    titles = axes_of((own, 0) if alike else None, *((x, axis) for axis in axes))
-    return make_array(joined.data.reshape(shape, order="F"), titles, joined.kind)
+def _shared_names(results: list[Value]) -> Vector | None:
+    first, *rest = (entry_names(as_vector(result)) for result in results)
+    alike = first and all(names and np.array_equal(names.data, first.data) for names in rest)
+    return first if alike else None
+
+
+def _stacked(joined: Vector, names: Vector | None, x: Vector, axes: list[int]) -> Vector:
+    """Equally long results as the first dimension. It takes the title of an axis it replaces."""
+    array = joined.data.reshape((-1, *(x.array.shape[axis] for axis in axes)), order="F")
+    others = [axis for axis in range(x.array.ndim) if axis not in axes]
+    replaced = labels_along(x, others[0]) if len(others) == 1 else None
+    is_titled = names and replaced and len(names) == len(replaced)
+    dimnames = axes_of((x, others[0]) if is_titled else None, *((x, axis) for axis in axes))
+    dimnames = dimnames or r_list([None] * array.ndim)
+    labels = Vector("list", object_array([names, *dimnames.data[1:]]), dimnames.attrs)
+    return with_dimnames(make_array(array, kind=joined.kind), labels)
 
 
 @r_function("sweep")

@@ -10,7 +10,7 @@ from rlike.base.matrices.construction import labels_along, make_array, transpose
 from rlike.base.matrices.shape import extents
 from rlike.base.vectors.combine import concatenate
 from rlike.base.vectors.comparison import all_equal
-from rlike.base.vectors.operands import count_operand, entry_names, recycled
+from rlike.base.vectors.operands import count_operand, recycled
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Bools, Ints
@@ -45,8 +45,7 @@ def _diag(
     check_length(rows * columns)
     array = np.zeros((rows, columns), order="F")
     np.fill_diagonal(array, values)
-    labels = entry_names(x) if x and names and rows == columns == len(values) else None
-    return make_matrix(array, labels, labels, x.kind if x and x.is_numeric else "double")
+    return make_array(array, kind=x.kind if x and x.is_numeric else "double")
 
 
 def _diagonal_places(x: Vector) -> Ints:
@@ -122,7 +121,5 @@ def is_symmetric(
     shape = object.dim or ()
     if len(shape) != 2 or shape[0] != shape[1]:
         return False
-    return (
-        all_equal(object, transpose(object), tol, check_attributes=check_attributes).kind
-        == "logical"
-    )
+    verdict = all_equal(object, transpose(object), tol, check_attributes=check_attributes)
+    return verdict.kind == "logical"

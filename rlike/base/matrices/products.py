@@ -75,7 +75,7 @@ def _tcrossprod(x: Value, y: Value = None) -> Vector:
 def _outer(X: Value, Y: Value, FUN: Function | None = None, *, dots: Dots) -> Vector:
     left, right = (as_array(vector_operand(value, "outer")) for value in (X, Y))
     size = check_length(len(left) * len(right))
-    if FUN is None:
+    if FUN is None or getattr(FUN, "name", None) == "*":
         values = double(np.multiply.outer(_factor(right).data, _factor(left).data).ravel())
     else:
         pairs = rep(X, len(right)), rep(Y, each=len(left))

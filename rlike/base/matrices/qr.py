@@ -193,7 +193,7 @@ def _qr_solve(a: Value, b: Value = None, tol: float = 1e-7) -> Vector:
     if b is None:
         if rows != columns:
             raise RlikeError("only square matrices can be inverted")
-        b = make_matrix(np.eye(rows), None, labels_along(parts.compact, 0))
+        b = make_matrix(np.eye(rows))
     solution = _qr_coef(decomposed, b)
     return Vector("double", np.where(solution.is_na(), 0, solution.data), solution.attrs)
 

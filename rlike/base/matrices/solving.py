@@ -93,7 +93,7 @@ def _pivoted_chol(matrix: Vector, tol: float) -> Vector:
         warn("the matrix is either rank-deficient or not positive definite")
     factor[rank:, rank:] = 0
     labels = labels_along(matrix, 1)
-    result = make_matrix(factor, None, labels and labels.take(order - 1))
+    result = make_matrix(factor, labels_along(matrix, 0), labels and labels.take(order - 1))
     return result.with_attrs(pivot=integer(order), rank=integer(rank))
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
+import io
+
 import numpy as np
 
 from rlike.base.overview.structure import structure
@@ -12,6 +15,7 @@ from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
 from rlike.language.operators import operate
 from rlike.numerics.arrays import NA, Floats
+from rlike.session import current_session, using_session
 from rlike.values import Value, Vector, integer, named_list
 
 
@@ -51,8 +55,12 @@ def _rle(x: Value) -> Vector:
 
 @printer("rle")
 def _render_runs(runs: Vector, style: PrintStyle) -> str:
-    lengths, values = (str(structure(part.with_attrs(names=None))).rstrip() for part in runs.data)
-    return f"Run Length Encoding\n  lengths:{lengths}\n  values :{values}\n"
+    text = io.StringIO()
+    with using_session(dataclasses.replace(current_session(), out=text)):
+        for label, part in zip(("lengths", "values "), runs.data, strict=True):
+            text.write(f"  {label}:")
+            structure(part.with_attrs(names=None))
+    return f"Run Length Encoding\n{text.getvalue()}"
 
 
 @r_function("inverse.rle")

@@ -1,4 +1,4 @@
-"""From a formula and data to a design: terms, then the model frame, then a recipe for its columns."""
+"""From a formula and data to a design: terms, the model frame, then a recipe for the columns."""
 
 from rlike.formulas import polynomials, splines  # noqa: F401
 from rlike.formulas.contrast_matrices import (

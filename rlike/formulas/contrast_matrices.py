@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def contr_sdif(n: Data, contrasts: bool = True, sparse: bool = False) -> Matrix:
     levels = _levels(n, True, sparse)
     if not contrasts:
         return _dummies(levels)
-    names = [f"{later}-{earlier}" for earlier, later in zip(levels, levels[1:], strict=False)]
+    names = [f"{later}-{earlier}" for earlier, later in pairwise(levels)]
     return Matrix.of(standard_contrasts("Diff", len(levels)), levels, names)
 
 

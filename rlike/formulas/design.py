@@ -139,9 +139,8 @@ def _overrides(contrasts: Any, frame: ModelFrame) -> Mapping[str, Any]:
     if isinstance(contrasts, Vector) and (contrasts.names is not None or not len(contrasts)):
         contrasts = dict(zip(column_names(contrasts) or (), contrasts.data, strict=True))
     if not isinstance(contrasts, Mapping):
-        raise RlikeError(
-            '\'contrasts\' must name each factor, as in list(a = "contr.sum") or {"a": "contr.sum"}'
-        )
+        example = 'list(a = "contr.sum"), or in Python {"a": "contr.sum"}'
+        raise RlikeError(f"'contrasts' must name its factors, as in {example}")
     for name in contrasts:
         if name not in frame.named:
             warn(

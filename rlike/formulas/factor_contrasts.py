@@ -71,7 +71,7 @@ def _with_contrasts(
         value = contr.force()
     is_name = isinstance(value, Vector) and value.kind == "character"
     if isinstance(value, Function) or (is_name and (how_many is not None or dots)):
-        value = call_function(value, len(object.attrs["levels"]), dots or Dots())
+        value = call_function(value, object.attrs["levels"], dots or Dots())
     return _set_contrasts(object, how_many, value=value)
 
 
@@ -83,7 +83,7 @@ def _factor(x: Any) -> Vector:
 
 def checked_contrasts(value: Any, levels: Vector, how_many: int | None) -> Vector | None:
     """The name of a contrast function as it is; a function or numbers as a matrix for `levels`."""
-    given = to_r(value(len(levels)) if callable(value) else value)
+    given = to_r(value(levels) if callable(value) else value)
     if given is None or (isinstance(given, Vector) and given.kind == "character"):
         return given
     if not isinstance(given, Vector) or not given.is_numeric or not np.isfinite(given.data).all():

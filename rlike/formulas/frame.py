@@ -242,4 +242,5 @@ def _why_empty(frame: ModelFrame, chosen: Ints | None) -> str:
         return "'subset' leaves no rows"
     counts = {name: flags.sum() for name, flags in missing_rows(frame.named).items()}
     worst = max(counts, key=counts.__getitem__)
-    return f"no rows are left once missing values are dropped; '{worst}' is NA in {counts[worst]} of {frame.n_rows}"
+    cause = f"'{worst}' is NA in {counts[worst]} of {frame.n_rows}"
+    return f"no rows are left once missing values are dropped; {cause}"

@@ -44,7 +44,7 @@ class NumericInput(NamedTuple):
 
 
 class FactorInput(NamedTuple):
-    """A variable coded as a factor. `stated` is its contrasts as R reports them: a name or a matrix."""
+    """A variable coded as a factor. `stated` is what R reports as its contrasts."""
 
     name: str
     levels: tuple[str, ...]
@@ -126,7 +126,7 @@ class Recipe:
 def recipe_for(
     expansion: Expansion, inputs: tuple[NumericInput | FactorInput | None, ...]
 ) -> Recipe:
-    """The recipe for some terms. `inputs` has an entry for each variable, None if no term uses it."""
+    """The recipe for some terms. `inputs` describes each variable; None if no term uses it."""
     layout = _Layout(expansion, inputs)
     columns = list(layout.columns())
     assign = np.array([column.term for column in columns], dtype=np.intp)
@@ -237,7 +237,7 @@ def too_many_columns(term: str) -> RlikeError:
 
 
 def _blocks(columns: Sequence[_Column], sizes: Sequence[int]) -> Iterator[_Block]:
-    """One block for all factors if they make few cells, or else one for each set that a term crosses."""
+    """One block for all factors if they make few cells, or else one for each crossed set."""
     coded = {at: column for at, column in enumerate(columns) if column.crossing}
     sets = {
         column.crossing: frozenset(part.factor for part in column.crossing)

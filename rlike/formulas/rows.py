@@ -30,7 +30,7 @@ class Omitted(NamedTuple):
     exclude: bool
 
     def __r_value__(self) -> Vector:
-        dropped = integer(self.positions + 1, self.all_row_names.pick(self.positions, {}))
+        dropped = integer(self.positions + 1, self.all_row_names.take(self.positions))
         return dropped.with_attrs({"class": character("exclude" if self.exclude else "omit")})
 
 

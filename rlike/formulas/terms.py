@@ -1,4 +1,4 @@
-"""R's terms object: a formula that knows its variables, its terms and how to evaluate them again."""
+"""R's terms object: a formula that knows its terms, and how to evaluate its variables."""
 
 from __future__ import annotations
 
@@ -133,7 +133,7 @@ def _without_response(expansion: Expansion) -> Expansion:
 
 
 def droppable(terms: Terms) -> list[int]:
-    """The positions of the terms that lie inside no other, which can go without breaking a margin."""
+    """The positions of the terms that lie inside no other, and so are not margins."""
     sets = terms.expansion.label_sets
     interactions = [each for each in sets if len(each) > 1]
     return [at for at, term in enumerate(sets) if not any(term < other for other in interactions)]

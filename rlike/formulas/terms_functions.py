@@ -23,7 +23,7 @@ from rlike.language import (
     r_method,
 )
 from rlike.syntax import Constant, Node, Symbol, call, parse_expression
-from rlike.values import Data, Opaque, Value, Vector, as_strings, character, to_r
+from rlike.values import Data, Opaque, Value, Vector, as_strings, character, r_list, to_r
 
 
 @r_function("formula", package="stats", generic=True)
@@ -141,6 +141,14 @@ def _some_terms(whole: Terms, kept: list[int]) -> Terms:
     predvars = tuple(known[label] for label in part.variable_labels)
     classes = {name: whole.data_classes[name] for name in part.expansion.variable_names}
     return Terms(part.expansion, whole.env, predvars, classes, whole.specials)
+
+
+@r_function("labels")
+def _default_labels(object: Vector) -> Value:
+    if object.is_frame:
+        return r_list([object.row_names, object.attrs["names"]])
+    numbers = character(map(str, range(1, len(object) + 1)))
+    return object.attrs.get("dimnames") or object.attrs.get("names") or numbers
 
 
 @r_method("labels", on=Terms)

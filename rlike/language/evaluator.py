@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Jump(BaseException):
 
 class Function(Opaque):
     r_type = "closure"
-    r_class = ("function",)
+    r_class: ClassVar[tuple[str, ...]] = ("function",)
 
     def invoke(self, arguments: Arguments, call: Call, env: Environment) -> Any:
         """The result, perhaps `Invisible`, of `call` made in `env` with these arguments."""

@@ -61,7 +61,8 @@ def _bind(dots: Dots, axis: int, deparse_level: int) -> Vector | None:
     joined = np.concatenate([block.T for block in blocks], 1 - axis).T
     added = _added_labels([parts[k] for k in kept], [tags[k] for k in kept], axis)
     shared = _shared_labels(parts, length, 1 - axis)
-    return make_matrix(joined, *((shared, added) if axis else (added, shared)), kind=kind)
+    rows, columns = (shared, added) if axis else (added, shared)
+    return make_matrix(joined, rows, columns, kind)
 
 
 def _is_matrix(part: Vector) -> bool:

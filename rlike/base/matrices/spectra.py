@@ -38,8 +38,7 @@ def _eigen(x: Value, symmetric: bool | None = None, only_values: bool = False) -
     matrix = square_matrix(x, "eigen")
     array = _finite(matrix)
     if is_symmetric(matrix, check_attributes=False) if symmetric is None else symmetric:
-        found = scipy.linalg.eigh(array, eigvals_only=only_values, driver="evr", check_finite=False)
-        values, vectors = (found, None) if only_values else found
+        values, vectors = scipy.linalg.eigh(array, driver="evr", check_finite=False)
         order = np.arange(len(values))[::-1]
     else:
         values, vectors = scipy.linalg.eig(array, check_finite=False)

@@ -192,7 +192,7 @@ def _running(name: str, step: np.ufunc, x: Value) -> Vector:
         warn(f"integer overflow in '{name}'; use '{name}(as.numeric(.))'")
         values[too_large.argmax() :] = NA
     names = entry_names(vector)
-    return Vector(kind, values, names and {"names": names})
+    return Vector(kind, values, {"names": names} if names else None)
 
 
 @r_function("cumsum")

@@ -27,7 +27,7 @@ def _length(x: Value) -> Vector:
 
 
 @r_function("lengths")
-def _lengths(x: Value, use_names: bool = True) -> Vector:
+def _lengths(x: Value, use_names: bool = True) -> Value:
     vector = as_vector(x)
     counts = list(map(length_of, vector.data)) if vector.kind == "list" else np.ones(len(vector))
     result = Vector("integer", np.array(counts, dtype=float), shape_attrs(vector))

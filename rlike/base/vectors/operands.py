@@ -78,7 +78,7 @@ def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
 
 
 def has_na(values: Floats) -> bool:
-    return np.count_nonzero(np.isnan(values)) > 0
+    return bool(np.count_nonzero(np.isnan(values)))
 
 
 def without_na(values: Floats) -> Floats:

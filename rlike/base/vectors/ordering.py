@@ -72,7 +72,7 @@ def ordering(
         order = step if order is None else order[step]
     if order is None:
         return np.arange(0)
-    return order[~np.isnan(keys).any(axis=0)[order]] if na_last is None else order
+    return order[~np.isnan(keys)[:, order].any(axis=0)] if na_last is None else order
 
 
 def _na_place(na_last: Value) -> bool | None:

@@ -41,7 +41,7 @@ def _places(count: int, probs: Floats, type: int) -> tuple[Floats, Floats]:
         raise RlikeError(f"'type' must be a whole number from 1 to 9, not {type}")
     place = count * probs - (0.5 if type == 3 else 0)
     below = np.floor(place * (1 + _FUZZ))
-    at_a_jump = {1: 0.0, 2: 0.5, 3: below % 2}[type]
+    at_a_jump = below % 2 if type == 3 else 0.5 if type == 2 else 0.0
     return below, np.where(place > below, 1.0, at_a_jump)
 
 

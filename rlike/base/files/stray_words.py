@@ -20,6 +20,7 @@ _DRESSED_NUMBER = re.compile(
 _MISSING_MARK = re.compile(r"\W*(n/?a|n\.a|nan|null|missing|#.*)?\W*", re.IGNORECASE)
 _MANY_NUMBERS = 8
 _FEW_CELLS = 0.25
+_RARE_CELLS = 0.02
 
 
 def check_not_spoilt_numbers(name: str, column: Vector, row_names: Vector | None = None) -> None:
@@ -58,4 +59,5 @@ def _looks_spoilt(words: dict[str, int], number_counts: np.ndarray, is_factor: b
     if len(number_counts) + len(dressed) >= _MANY_NUMBERS:
         return stray_cells <= _FEW_CELLS * (sum(words.values()) + number_counts.sum())
     # A handful of codes with one more such as "3+" is a fair factor, and so is any declared one.
-    return not is_factor and len(number_counts) >= 2 and stray_cells <= 1
+    is_rare = stray_cells <= max(len(number_counts) > 2, _RARE_CELLS * number_counts.sum())
+    return not is_factor and len(number_counts) >= 2 and is_rare

@@ -68,7 +68,8 @@ def data_frame(
     """
     given = [Part("", to_r(part)) for part in parts]
     given += [Part(name, to_r(column)) for name, column in columns.items()]
-    return to_python(build_frame(given, to_r(row_names), check_names, strings_as_factors))
+    frame = build_frame(given, to_r(row_names), check_names, strings_as_factors)
+    return to_python(frame)
 
 
 @r_function("data.frame")
@@ -166,20 +167,17 @@ def _column_labels(part: Part, block: _Block) -> list[str]:
 
 
 def _inherited_row_names(blocks: list[_Block], n_rows: int) -> RowNames | None:
-    """The first row names that say more than 1 to n, or else the first part's own numbering."""
-    numbering = None
+    """The first row names that say more than 1 to n."""
     for block in blocks:
         names = block.row_names
-        if names is None:
+        if names is None or (isinstance(names, RowNames) and _just_counts(names)):
             continue
-        if isinstance(names, RowNames) and _just_counts(names):
-            numbering = numbering or (names if names.automatic and len(names) == n_rows else None)
-        elif block.n_rows < n_rows:
+        if block.n_rows < n_rows:
             warn("row names were found from a short variable and have been discarded")
             return None
-        elif block.n_rows and any(names.data):
+        if (isinstance(names, RowNames) and names.are_numbers) or any(names.data):
             return _as_row_names(names)
-    return numbering
+    return None
 
 
 def _just_counts(names: RowNames) -> bool:

@@ -1,0 +1,30 @@
+import pytest
+
+from rlike import RlikeError
+from rlike.base.files.stray_words import check_not_spoilt_numbers
+from rlike.base.frames.factors import as_factor
+from rlike.values import character
+
+NUMBERS = [str(number / 4) for number in range(20)]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        (character([*NUMBERS, "about 3"]), 'row 21 holds "about 3"'),
+        (as_factor(character([None, "?", *NUMBERS])), r'row 2 holds "\?"'),
+        (character(["0", "1", "n/a", "1", "n/a"]), 'row 3 holds "n/a"'),
+        (character([f"${number}" for number in NUMBERS]), r'row 1 holds "\$0.0".*gsub'),
+    ],
+)
+def test_the_stray_cell_is_named(column, cell):
+    with pytest.raises(RlikeError, match=f"'x' looks like numbers, but {cell}"):
+        check_not_spoilt_numbers("x", column)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [NUMBERS, ["a", "b", "?"], ["0", "1", "2", "3+"] * 3, ["control", "1", "2"], ["1", "a", "b"]],
+)
+def test_a_fair_factor_passes(texts):
+    assert check_not_spoilt_numbers("x", character(texts)) is None

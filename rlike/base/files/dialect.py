@@ -184,6 +184,10 @@ def title_lines(rows: list[Row]) -> int:
     if could_be_header(rows[0], shortfall=0):
         return 0
     for row, below in pairwise(rows[1:]):
-        if could_be_header(row, shortfall=1):
-            return row.line - 1 if has_numbers(below) and not has_numbers(row) else 0
+        if not could_be_header(row, shortfall=1):
+            continue
+        if has_numbers(below) and not has_numbers(row) and "NA" not in row.fields:
+            return row.line - 1
+        if len(row.fields) == width:
+            break
     return 0

@@ -18,6 +18,7 @@ _DRESSED_NUMBER = re.compile(
     r"\s*[-+(]?[$£€]\s?-?[\d,.]+\)?\s*|\s*-?[\d,.]+\s?[%€]\s*|\s*-?[\d.]+(,\d+)+(\.\d+)?\s*"
 )
 _MISSING_MARK = re.compile(r"\W*(n/?a|n\.a|nan|null|missing|#.*)?\W*", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[a-z]+\d+|\d+[a-d]", re.IGNORECASE)
 _MANY_NUMBERS = 8
 _FEW_CELLS = 0.25
 _RARE_CELLS = 0.02
@@ -53,6 +54,8 @@ def check_not_spoilt_numbers(name: str, column: Vector, row_names: Vector | None
 
 
 def _looks_spoilt(words: dict[str, int], number_counts: np.ndarray, is_factor: bool) -> bool:
+    if sum(bool(_IDENTIFIER.fullmatch(word)) for word in words) >= 3:
+        return False  # Subjects such as 206, 207a and 207b.
     dressed = [word for word in words if _DRESSED_NUMBER.fullmatch(word)]
     unmarked = [word for word in words if word not in dressed and not _MISSING_MARK.fullmatch(word)]
     stray_cells = sum(words[word] for word in unmarked)

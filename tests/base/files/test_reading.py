@@ -115,7 +115,7 @@ def test_a_url_is_refused():
 def test_a_long_file_has_the_types_of_a_short_one(last):
     def read(repeats):
         rows = "1,0.1,x,T\n,NA,,F\n" * repeats
-        return read_csv(text=f"a,b,c,d\n{rows}{last},{last},{last},{last}\n").tail(3)
+        return read_csv(text=f"a,b,c,d\n{rows}{last},{last},z,{last}\n").tail(3)
 
     pd.testing.assert_frame_equal(read(600).reset_index(drop=True), read(1).reset_index(drop=True))
 

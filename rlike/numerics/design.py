@@ -133,6 +133,10 @@ class Design:
         sources = np.array([places[product] for product in self.products], np.intp)
         return Design(self.n_rows, self.variables, tuple(places)), sources
 
+    def means(self) -> Floats:
+        """The mean of each column."""
+        return np.sum([block.sum(axis=0) for _, block in self.blocks()], axis=0) / self.n_rows
+
     def times(self, coefficients: Floats) -> Floats:
         """The matrix times a vector, or times a matrix."""
         if self.n_rows * self.n_columns <= _FEW_ENTRIES:

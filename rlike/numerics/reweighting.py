@@ -17,9 +17,9 @@ from rlike.errors import RlikeError, warn
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import DEFAULT_TOL, Solution, Triangle
-from rlike.numerics.links import Link
+from rlike.numerics.links import LINKS
 from rlike.numerics.threads import map_in_threads, split_rows
-from rlike.numerics.variances import Variance
+from rlike.numerics.variances import VARIANCES
 
 _ROWS_IN_CACHE = 2**14
 _PASSES_A_ROW = 8
@@ -31,6 +31,11 @@ class Control(NamedTuple):
     epsilon: float = 1e-8
     maxit: int = 25
     report: Callable[[int, float], None] | None = None
+
+    @property
+    def tol(self) -> float:
+        """The tolerance for aliased columns."""
+        return min(DEFAULT_TOL, self.epsilon / 1000)
 
 
 class Point(NamedTuple):
@@ -59,28 +64,29 @@ class Scoring(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """All of a generalised linear model but its design."""
+    """All of a generalised linear model but its design. `link` and `variance` are names."""
 
-    link: Link
-    variance: Variance
+    link: str
+    variance: str
     y: Floats
     weights: Floats
     offset: Floats | None
 
     def at(self, eta: Floats) -> Point:
         """Evaluate everything in one pass, a cache's worth of rows at a time."""
+        link, variance = LINKS[self.link], VARIANCES[self.variance]
         mu, response, weights = (np.empty(len(eta)) for _ in range(3))
 
         def evaluate(rows: slice) -> tuple[float, bool]:
             y, predictor, prior = self.y[rows], eta[rows], self.weights[rows]
-            mean = mu[rows] = self.link.inverse(predictor)
-            slope = self.link.slope(predictor)
+            mean = mu[rows] = link.inverse(predictor)
+            slope = link.slope(predictor)
             linear = predictor if self.offset is None else predictor - self.offset[rows]
             np.add(linear, (y - mean) / slope, out=response[rows])
-            np.divide(prior * slope * slope, self.variance.of_mean(mean), out=weights[rows])
+            np.divide(prior * slope * slope, variance.of_mean(mean), out=weights[rows])
             response[rows][weights[rows] == 0] = 0
-            is_valid = self.link.allows(predictor) and self.variance.allows(mean)
-            return float(prior @ self.variance.deviances(y, mean)), is_valid
+            is_valid = link.allows(predictor) and variance.allows(mean)
+            return float(prior @ variance.deviances(y, mean)), is_valid
 
         def evaluate_part(part: slice) -> list[tuple[float, bool]]:
             starts = range(part.start, part.stop, _ROWS_IN_CACHE)
@@ -90,6 +96,14 @@ class Problem:
             parts = map_in_threads(evaluate_part, split_rows(len(eta), _PASSES_A_ROW))
         deviances, validities = zip(*(each for part in parts for each in part), strict=True)
         return Point(eta, mu, sum(deviances), all(validities), response, weights)
+
+    def deviances(self, mu: Floats) -> Floats:
+        """Each row's share of the deviance."""
+        with np.errstate(all="ignore"):
+            return self.weights * VARIANCES[self.variance].deviances(self.y, mu)
+
+    def working_residuals(self, point: Point) -> Floats:
+        return (self.y - point.mu) / LINKS[self.link].slope(point.eta)
 
     def linear_predictor(self, design: Design, coefficients: Floats) -> Floats:
         eta = design.times(coefficients)
@@ -109,13 +123,12 @@ def score(
     point, boundary, converged = problem.at(eta), False, False
     if not point.is_valid:
         raise RlikeError("cannot find valid starting values: please specify some")
-    tol = min(DEFAULT_TOL, control.epsilon / 1000)
     for iteration in range(1, control.maxit + 1):
         before = point
         triangle = Triangle.of(design, before.working_response, before.working_weights)
         if not triangle.is_finite:
             raise NonFiniteDesignError(f"the fit is not finite at iteration {iteration}")
-        solution = triangle.solve(tol)
+        solution = triangle.solve(control.tol)
         target = np.where(solution.aliased, 0.0, solution.coefficients)
         start, point = _step(problem, design, start, target, control, iteration)
         boundary |= start is not target

@@ -33,7 +33,9 @@ VARIANCES = {
     ),
     "mu": Variance(lambda mu: mu, lambda y, mu: 2 * (_y_log_ratio(y, mu) - (y - mu)), all_positive),
     "mu^2": Variance(
-        np.square, lambda y, mu: 2 * ((y - mu) / mu - np.log(y / mu + (y == 0))), all_positive
+        np.square,
+        lambda y, mu: np.maximum(2 * ((y - mu) / mu - np.log((y + (y == 0)) / mu)), 0),
+        all_positive,
     ),
     "mu^3": Variance(lambda mu: mu**3, lambda y, mu: np.square((y - mu) / mu) / y, all_positive),
 }

@@ -155,7 +155,7 @@ def _qr_qy(qr: Value, y: Vector) -> Vector:
 
 
 @r_function("qr.qty")
-def _qr_qty(qr: Value, y: Vector) -> Vector:
+def qr_qty(qr: Value, y: Vector) -> Vector:
     return _in_place_of(y, _Decomposition.of(qr).reflected(numeric_matrix(y, "qr.qty").array, True))
 
 

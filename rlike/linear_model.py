@@ -1,0 +1,181 @@
+"""`lm` and `glm`, and the classes of their results, which bind every verb as a method."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from rlike import formulas, models
+from rlike.base.overview import summary
+from rlike.errors import UnsupportedError
+from rlike.formulas.design import build_design
+from rlike.language import Promise, r_function
+from rlike.models.accessors import residuals_lm
+from rlike.models.analysis_of_variance import anova_lm
+from rlike.models.calls import specify
+from rlike.models.generalized.analysis_of_deviance import anova_glm
+from rlike.models.generalized.families import as_family
+from rlike.models.generalized.fit import GeneralizedFit, residuals_glm, weights_glm
+from rlike.models.generalized.fitting import Start, as_control, fit_generalized
+from rlike.models.generalized.profiles import confint_glm
+from rlike.models.linear import LinearFit, left_out, reduce_frame, refuse_aliased
+from rlike.models.multiple import MultipleFit
+from rlike.numerics.least_squares import DEFAULT_TOL
+from rlike.values import Data
+
+__all__ = ["GeneralizedLinearModel", "LinearModel", "MultipleLinearModel", "glm", "lm"]
+
+
+class _CommonVerbs:
+    coef = models.coef
+    fitted = models.fitted
+    residuals = models.residuals
+    weights = models.weights
+    vcov = models.vcov
+    confint = models.confint
+    sigma = models.sigma
+    deviance = models.deviance
+    df_residual = models.df_residual
+    nobs = models.nobs
+    summary = summary
+    anova = models.anova
+    predict = models.predict
+    update = models.update
+    formula = formulas.formula
+    terms = formulas.terms
+    model_frame = formulas.model_frame
+    model_matrix = formulas.model_matrix
+
+
+class _SingleResponseVerbs(_CommonVerbs, LinearFit):
+    log_lik = models.log_lik
+    aic = models.aic
+    bic = models.bic
+    extract_aic = models.extract_aic
+    family = models.family
+    effects = models.effects
+    weighted_residuals = models.weighted_residuals
+    case_names = models.case_names
+    variable_names = models.variable_names
+
+
+class LinearModel(_SingleResponseVerbs):
+    """What `lm` returns. Each verb is a method too: `coef(fit)` is `fit.coef()`."""
+
+    summary = models.summary_lm
+    anova = anova_lm
+    predict = models.predict_lm
+    residuals = residuals_lm
+
+
+class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
+    """What `glm` returns. It has the verbs of a `LinearModel`."""
+
+    summary = models.summary_glm
+    anova = anova_glm
+    predict = models.predict_glm
+    residuals = residuals_glm
+    weights = weights_glm
+    confint = confint_glm
+
+
+class MultipleLinearModel(_CommonVerbs, MultipleFit):
+    """What `lm` returns for a matrix of responses."""
+
+
+@r_function("lm", package="stats")
+def lm(
+    formula: Data,
+    data: Data = None,
+    subset: Promise | Data = None,
+    weights: Promise | Data = None,
+    na_action: Data = None,
+    method: str = "qr",
+    model: bool = True,
+    x: bool = False,
+    y: bool = False,
+    qr: bool = True,
+    singular_ok: bool = True,
+    contrasts: Data = None,
+    offset: Promise | Data = None,
+    *,
+    tol: float = DEFAULT_TOL,
+) -> LinearModel:
+    """Fit a linear model by least squares.
+
+    formula: R's, such as "log(y) ~ a * x". A name that is not in `data` is the caller's variable.
+    data: a pandas or Polars frame, an Arrow table or a dict of columns.
+    subset: R code ("x > 5", "-c(7, 16)"), `c(...)`, a Boolean mask or an Index of labels.
+    weights, offset: R code ("1 / x"), or a value for each row of the data.
+    na_action: "na.omit" (the default), "na.exclude" or "na.fail".
+    model, x, y, qr: which of these `$` components a script sees. None of them costs memory.
+    singular_ok: whether aliased coefficients are NA, or else an error.
+    contrasts: a coding for each of some factors, such as {"a": "contr.sum"}.
+    tol: a column is aliased if under this share of its length is new.
+    """
+    origin, frame = specify(lm, locals())
+    _check_method(method, "qr")
+    design, recipe = build_design(frame, contrasts)
+    triangle = reduce_frame(frame, design, frame.numeric_response())
+    shared = origin, frame, design, recipe, left_out(model=model, x=x, y=y, qr=qr), triangle
+    solution = triangle.solve(tol)
+    if not singular_ok:
+        refuse_aliased(solution, recipe)
+    if len(triangle.matrix) > design.n_columns + 1:
+        return cast(LinearModel, MultipleLinearModel(*shared, tol))
+    return LinearModel(*shared, solution, tol)
+
+
+@r_function("glm", package="stats")
+def glm(
+    formula: Data,
+    family: Data = "gaussian",
+    data: Data = None,
+    weights: Promise | Data = None,
+    subset: Promise | Data = None,
+    na_action: Data = None,
+    start: Data = None,
+    etastart: Promise | Data = None,
+    mustart: Promise | Data = None,
+    offset: Promise | Data = None,
+    control: Data = None,
+    model: bool = True,
+    method: str = "glm.fit",
+    x: bool = False,
+    y: bool = True,
+    singular_ok: bool = True,
+    contrasts: Data = None,
+    *,
+    epsilon: float = 1e-8,
+    maxit: int = 25,
+    trace: bool = False,
+) -> GeneralizedLinearModel:
+    """Fit a generalised linear model by iteratively reweighted least squares.
+
+    family: `binomial`, `poisson("sqrt")` and so on, or R code for one.
+    start, etastart, mustart: coefficients, linear predictors or means to start from.
+    control: a `glm_control`; without one, `epsilon`, `maxit` and `trace` serve.
+    The other arguments are those of `lm`.
+    """
+    origin, frame = specify(glm, locals(), extras=("etastart", "mustart"))
+    _check_method(method, "glm.fit")
+    design, recipe = build_design(frame, contrasts)
+    family, control = (
+        as_family(family),
+        as_control(control, epsilon=epsilon, maxit=maxit, trace=trace),
+    )
+    fit = GeneralizedLinearModel(
+        *(origin, frame, design, recipe, left_out(model=model, x=x, y=y)),
+        **fit_generalized(frame, design, family, control, Start.of(start, frame)),
+        tol=control.tol,
+        model_family=family,
+        control=control,
+        source=data if origin.values is None else origin.values.get("data"),
+    )
+    if not singular_ok:
+        refuse_aliased(fit.solution, recipe)
+    return fit
+
+
+def _check_method(method: str, supported: str) -> None:
+    if method != supported:
+        raise UnsupportedError(f"method '{method}' is not supported; only '{supported}' is")

@@ -1,0 +1,78 @@
+"""Fitted models and their verbs: the records of `lm` and `glm`, and what is read from them."""
+
+from rlike.models import multiple  # noqa: F401
+from rlike.models.accessors import (
+    case_names,
+    coef,
+    deviance,
+    df_residual,
+    effects,
+    fitted,
+    get_call,
+    nobs,
+    residuals,
+    variable_names,
+    weighted_residuals,
+    weights,
+)
+from rlike.models.analysis_of_variance import anova
+from rlike.models.generalized import analysis_of_deviance, profiles  # noqa: F401
+from rlike.models.generalized.families import (
+    binomial,
+    gamma,
+    gaussian,
+    inverse_gaussian,
+    poisson,
+    quasi,
+    quasibinomial,
+    quasipoisson,
+)
+from rlike.models.generalized.fit import family
+from rlike.models.generalized.fitting import glm_control
+from rlike.models.generalized.prediction import predict_glm
+from rlike.models.generalized.summaries import summary_glm
+from rlike.models.likelihood import aic, bic, extract_aic, log_lik
+from rlike.models.prediction import predict, predict_lm
+from rlike.models.summaries import summary_lm
+from rlike.models.uncertainty import confint, confint_default, sigma, vcov
+from rlike.models.updating import update
+
+__all__ = [
+    "aic",
+    "anova",
+    "bic",
+    "binomial",
+    "case_names",
+    "coef",
+    "confint",
+    "confint_default",
+    "deviance",
+    "df_residual",
+    "effects",
+    "extract_aic",
+    "family",
+    "fitted",
+    "gamma",
+    "gaussian",
+    "get_call",
+    "glm_control",
+    "inverse_gaussian",
+    "log_lik",
+    "nobs",
+    "poisson",
+    "predict",
+    "predict_glm",
+    "predict_lm",
+    "quasi",
+    "quasibinomial",
+    "quasipoisson",
+    "residuals",
+    "sigma",
+    "summary_glm",
+    "summary_lm",
+    "update",
+    "variable_names",
+    "vcov",
+    "weighted_residuals",
+    "weights",
+]

@@ -1,0 +1,147 @@
+"""The call that made a model: what its `Call:` line shows, and how `update` makes it again.
+
+A script's call is code, and as in R it is evaluated afresh. A Python caller leaves no code, so
+the values of the arguments are kept instead, and code that describes them is made up for show.
+"""
+
+from __future__ import annotations
+
+import copy
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from rlike.formulas.frame import ModelFrame, build_frame
+from rlike.formulas.terms_functions import formula as formula_of
+from rlike.language import (
+    Environment,
+    Formula,
+    Promise,
+    calling_environment,
+    evaluate,
+    matched_call,
+    written,
+)
+from rlike.language.matching import DOTS, match_arguments
+from rlike.syntax import Argument, Call, Node, Symbol, all_names, parse_expression
+from rlike.values import as_node, python_name, r_name, to_r
+
+# From Python, text for one of these is R code.
+_CODE_ARGUMENTS = frozenset({"subset", "weights", "offset", "na_action", "family"})
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    """`values` are the arguments that a Python caller gave, and are None for a script's call."""
+
+    function: Callable[..., Any]
+    node: Call
+    values: Mapping[str, Any] | None
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], given: Mapping[str, Any], **ready: Any) -> ModelCall:
+        """The current call of `function`. `ready` are R values made of some that were `given`."""
+        if node := matched_call(function):
+            return cls(function, node, None)
+        arguments, values = [], {}
+        for name, default in _defaults(function).items():
+            value = given[name]
+            if value is not default and not (type(value) is type(default) and value == default):
+                values[name] = ready[name] if name in ready else copy.copy(value)
+                shown = values[name] if name == "formula" else value
+                arguments.append(Argument(r_name(name), _code_for(name, shown)))
+        return cls(function, Call(Symbol(function.__name__), arguments), values)
+
+    def changed(self, changes: Mapping[str, Any]) -> Call:
+        """The call with other arguments, each a value or a promise. None removes one."""
+        arguments = {python_name(name): value for name, value in self.node.args if name}
+        spellings = {python_name(name): name for name, _ in self.node.args if name}
+        for name, value in changes.items():
+            arguments[name] = _code_for(name, value, in_script=self.values is None)
+        kept = (
+            Argument(spellings.get(name) or r_name(name), node)
+            for name, node in arguments.items()
+            if changes.get(name, node) is not None
+        )
+        return Call(self.node.function, kept)
+
+    def parameter(self, name: str) -> str:
+        """The function's parameter that a name in full, or the start of one, stands for."""
+        parameters = (*_defaults(self.function), DOTS)
+        target = match_arguments(parameters, (name,), python_name, len(parameters))[0]
+        return name if target == DOTS else target
+
+    def again(self, changes: Mapping[str, Any]) -> Any:
+        """Fit again with other arguments."""
+        if self.values is None:
+            return evaluate(self.changed(changes), calling_environment())
+        values = {**self.values, **changes}
+        kept = {name for name in self.values if name not in changes or name == "formula"}
+        if isinstance(formula := values.get("formula"), Formula):
+            values["formula"] = Formula(formula.call, self._environment(formula.env, kept))
+        fit = self.function(**{name: value for name, value in values.items() if value is not None})
+        codes = {python_name(name or ""): node for name, node in self.changed(changes).args}
+        order = [name for name in _defaults(self.function) if name in codes]
+        node = Call(self.node.function, [Argument(r_name(name), codes[name]) for name in order])
+        object.__setattr__(fit, "origin", ModelCall(self.function, node, fit.origin.values))
+        return fit
+
+    def _environment(self, old: Environment, kept: set[str]) -> Environment:
+        """The caller's variables as they are now, but for those that the `kept` arguments used."""
+        nodes = (node for name, node in self.node.args if node and python_name(name or "") in kept)
+        names = {name for node in nodes for name in all_names(node)}
+        scopes = [scope.variables for scope in old.chain() if scope.name == "Python"]
+        used = {name: scope[name] for scope in reversed(scopes) for name in names & scope.keys()}
+        return Environment(calling_environment(), used, "Python")
+
+
+def specify(
+    function: Callable[..., Any], given: Mapping[str, Any], extras: Sequence[str] = ()
+) -> tuple[ModelCall, ModelFrame]:
+    """The first line of a model function: `origin, frame = specify(lm, locals())`.
+
+    It reads whichever of `data`, `subset`, `weights`, `offset` and `na_action` the function has.
+    `extras` name other arguments that have a value for each row.
+    """
+    formula, data = given["formula"], given.get("data")
+    if not isinstance(formula, Formula):
+        formula = formula_of(formula)
+        data = (
+            given["formula"]
+            if data is None and getattr(given["formula"], "is_frame", False)
+            else data
+        )
+    table = to_r(data)
+    frame = build_frame(
+        formula,
+        data if isinstance(data, Mapping) else table,
+        *map(given.get, ("subset", "weights", "offset", "na_action")),
+        extras={name: given[name] for name in extras},
+    )
+    return ModelCall.of(function, given, formula=formula, data=table), frame
+
+
+@cache
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    return {name: each.default for name, each in inspect.signature(function).parameters.items()}
+
+
+def _code_for(name: str, value: Any, in_script: bool = False) -> Node:
+    if isinstance(value, Promise):
+        return value.node
+    if isinstance(value, str) and name in _CODE_ARGUMENTS:
+        return parse_expression(value)
+    if in_script:
+        return value if isinstance(value, Node) else as_node(to_r(value))
+    if isinstance(value, Formula):
+        return value.call
+    if isinstance(value, FunctionType) and name in _CODE_ARGUMENTS:
+        return Symbol(r_name(value.__name__).replace("gamma", "Gamma"))
+    if isinstance(value, Mapping) and name != "data":
+        return Call(
+            Symbol("list"), [Argument(key, written(key, item)) for key, item in value.items()]
+        )
+    return written(name, value)

@@ -1,0 +1,72 @@
+"""Each term's share of a prediction, which partial residuals and term plots are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.display import Matrix
+from rlike.errors import RlikeError, did_you_mean
+from rlike.models.linear import LinearFit
+from rlike.numerics.arrays import Floats
+from rlike.numerics.design import Design
+from rlike.values import Data, double, to_r
+
+
+class TermEffects(NamedTuple):
+    """A column for each term. With the constant, a row sums to the prediction less its offset."""
+
+    labels: list[str]
+    values: Floats
+    constant: float
+    unscaled_variances: Floats | None
+
+    def with_constant(self, table: Matrix) -> Matrix:
+        return Matrix.from_r(to_r(table).with_attrs(constant=double(self.constant)))
+
+
+def term_effects(
+    fit: LinearFit, design: Design, chosen: Data = None, with_variances: bool = False
+) -> TermEffects:
+    """With an intercept, each effect is measured from its mean over the fitted rows."""
+    solution, all_labels = fit.solution, fit.frame.terms.labels
+    terms = positions_of(chosen, all_labels, "term")
+    means = fit.design.means() if fit.frame.terms.intercept else np.zeros(design.n_columns)
+    assign, slopes = fit.recipe.assign[solution.kept], fit.estimates[solution.kept]
+    values = np.zeros((design.n_rows, len(terms)), order="F")
+    variances = np.zeros_like(values) if with_variances else None
+    for place, term in enumerate(terms):
+        own = assign == term + 1
+        columns, centre = design.select(solution.kept[own]), means[solution.kept[own]]
+        values[:, place] = columns.times(slopes[own]) - centre @ slopes[own]
+        if variances is not None:
+            variances[:, place] = _spread(columns, centre, solution.inverse_factor[own])
+    labels = [all_labels[term] for term in terms]
+    return TermEffects(labels, values, float(means[solution.kept] @ slopes), variances)
+
+
+def _spread(columns: Design, centre: Floats, root: Floats) -> Floats:
+    narrow = np.linalg.qr(root.T, "r").T
+    return columns.map_rows(lambda block: np.square((block - centre) @ narrow).sum(axis=1))
+
+
+def positions_of(chosen: Data, names: Sequence[str], noun: str) -> list[int]:
+    """Where some terms or coefficients are, given by name or by R's numbers. None is all."""
+    if chosen is None:
+        return list(range(len(names)))
+    vector = to_r(chosen)
+    if vector.kind == "character":
+        for name in vector.data:
+            if name not in names:
+                raise RlikeError(f"the model has no {noun} '{name}'{did_you_mean(name, names)}")
+        return [names.index(name) for name in vector.data]
+    if vector.kind == "logical":
+        return np.flatnonzero(np.resize(vector.data, len(names))).tolist()
+    numbers = vector.data.tolist()
+    if all(-len(names) <= number < 0 for number in numbers) and numbers:
+        return [position for position in range(len(names)) if -position - 1 not in numbers]
+    if not all(1 <= number <= len(names) for number in numbers):
+        raise RlikeError(f"a {noun} is chosen by its name, or its number from 1 to {len(names)}")
+    return [int(number) - 1 for number in numbers]

@@ -170,7 +170,7 @@ def find_function(name: str, env: Environment, call: Call | None = None) -> Func
     function = visible_function(name, env)
     if function is None:
         error = missing_function(name, env)
-        error.span = call and call.function.span
+        error.span = call.function.span if call else None
         raise error
     return function
 
@@ -185,13 +185,15 @@ def arguments_of(call: Call, env: Environment) -> Arguments:
                 raise RlikeError("'...' used in an incorrect context", node.span)
             arguments += dots.arguments
         else:
-            arguments.append((name, node and Promise(node, env, ABSENT)))
+            arguments.append((name, Promise(node, env) if node else None))
     return arguments
 
 
 def call_with(function: Node, arguments: Arguments) -> Call:
     """The call that these arguments spell."""
-    return Call(function, (Argument(name, promise and promise.node) for name, promise in arguments))
+    return Call(
+        function, (Argument(name, promise.node if promise else None) for name, promise in arguments)
+    )
 
 
 def as_function(value: Any, env: Environment) -> Function:

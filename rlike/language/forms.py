@@ -29,7 +29,10 @@ class SpecialForm(Function):
         return registered, ("base", self.name)
 
     def invoke(self, arguments: Arguments, call: Call, env: Environment) -> Any:
-        parts = [Argument(name, promise and _as_code(promise, env)) for name, promise in arguments]
+        parts = [
+            Argument(name, _as_code(promise, env) if promise else None)
+            for name, promise in arguments
+        ]
         return self.evaluate(Call(Symbol(self.name), parts, call.span), env)
 
 

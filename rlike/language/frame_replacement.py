@@ -127,7 +127,7 @@ def _with_rows(frame: Vector, rows: Value, columns: Value, value: Value) -> Vect
         column = result[place] or blank
         if part.is_factor and column.kind == "character":
             part = character(as_strings(part))
-        indices = [integer(positions + 1), *[ALL] * (len(column.dim or ()) == 2)]
+        indices: list[Value] = [integer(positions + 1), *[ALL] * (len(column.dim or ()) == 2)]
         result[place] = replace_in_vector(column, indices, part)
     return Vector("list", result, frame.attrs)
 
@@ -150,7 +150,7 @@ def _with_cells(frame: Vector, index: Vector, entries: Vector) -> Vector:
     """Assignment through a matrix, as in `frame[is.na(frame)] <- 0`."""
     rows = frame.n_rows
     if index.kind == "logical" and index.dim == (rows, len(frame)):
-        cells = np.flatnonzero(index.data == 1)
+        cells: Ints = np.flatnonzero(index.data == 1)
     elif (found := cell_positions(frame_cells(frame), index)) is not None:
         cells = found
     else:

@@ -33,7 +33,7 @@ _OTHER_SPELLINGS = {"**": "^", "->": "<-", "->>": "<<-", "??": "?"}
 def _span(first: Any, last: Any) -> Span:
     start = first.start_pos if isinstance(first, Token) else first.span.start
     end = last.end_pos if isinstance(last, Token) else last.span.end
-    return Span(current_source.get(), start, end)
+    return Span(current_source.get(), start or 0, end or 0)
 
 
 def _operation(operator: Token, operands: list[Any], parts: list[Any]) -> Call:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -89,10 +89,12 @@ def as_strings(value: Value) -> Objects:
     if "class" not in vector.attrs:
         return _texts(vector)
     if vector.is_factor:
-        return np.append(vector.attrs["levels"].data, None)[vector.codes]  # type: ignore[arg-type]
+        return object_array([*vector.attrs["levels"].data, None])[vector.codes]
     if "Date" in vector.classes:
         days = np.floor(np.nan_to_num(vector.data)).astype(np.int64).astype("datetime64[D]")
-        return np.where(vector.is_na(), None, days.astype(str).astype(object))  # type: ignore[call-overload]
+        texts = days.astype(str).astype(object)
+        texts[vector.is_na()] = None
+        return texts
     return _texts(vector)
 
 
@@ -104,8 +106,7 @@ def _texts(vector: Vector) -> Objects:
     numbers = vector.data
     # Spell each distinct number once.
     codes, distinct = pd.factorize(numbers) if len(numbers) > 200 else (None, numbers)
-    spelling = {"logical": _truth_text, "integer": "{:.0f}".format, "double": number_text}
-    text = spelling[vector.kind]
+    text = _SPELLINGS[vector.kind]
     texts = object_array(
         [*(None if math.isnan(x) else text(x + 0) for x in distinct.tolist()), None]
     )
@@ -117,6 +118,13 @@ def _texts(vector: Vector) -> Objects:
 
 def _truth_text(number: float) -> str:
     return "TRUE" if number else "FALSE"
+
+
+_SPELLINGS: dict[str, Callable[[float], str]] = {
+    "logical": _truth_text,
+    "integer": "{:.0f}".format,
+    "double": number_text,
+}
 
 
 def _entry_text(entry: Value) -> str | None:

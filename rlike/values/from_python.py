@@ -58,7 +58,7 @@ def to_r(value: Any) -> Any:
     if isinstance(value, pd.Series):
         return _from_series(value)
     if isinstance(value, np.ndarray | np.generic | bool | int | range):
-        return _from_array(np.ma.filled(value.astype(float), NA) if np.ma.isMA(value) else value)  # type: ignore[union-attr]
+        return _from_array(np.ma.filled(value.astype(float), NA) if np.ma.isMA(value) else value)
     return _from_container(value)
 
 

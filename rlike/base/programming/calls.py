@@ -160,7 +160,7 @@ def _first_value(frame: Frame, function: Closure) -> Value:
     if not function.parameters or function.parameters[0] not in targets:
         return None
     promise = frame.arguments[targets.index(function.parameters[0])][1]
-    return promise and promise.force()
+    return promise.force() if promise else None
 
 
 def _all_methods(generic: str, subject: Value, env: Environment) -> Iterable[Function]:

@@ -1,0 +1,1 @@
+"""Times rlike beside its peers. See README.md."""

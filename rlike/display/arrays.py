@@ -99,6 +99,10 @@ def _render_matrix(
     if rows < len(matrix):
         cells = [align(column, side)[:rows] for column in cells]  # type: ignore[arg-type]
     row_labels, column_labels = row_and_column_labels(vector, rows, columns)
+    if vector.kind == "character" and right and not _labels(vector)[1]:
+        # R leaves these labels on the left even when the strings are on the right.
+        pairs = zip(column_labels, cells, strict=True)
+        column_labels = [align([label, *column])[0] for label, column in pairs]
     row_title, column_title, *_ = _titles(vector)
     if not rows and not _labels(vector)[0] and row_title is None:
         row_title, column_title = "    ", None
@@ -113,8 +117,9 @@ def _render_slices(vector: Vector, style: PrintStyle) -> str:
     count = math.prod(outer)
     slices = vector.data.reshape((rows, columns, count), order="F")
     if not count:
+        blank, bare = np.full((rows, columns), ""), style._replace(quote=False)
         shape = " x ".join(map(str, vector.dim or ()))
-        empty = _render_matrix(vector, np.full((rows, columns), ""), rows, 0, style)
+        empty = _render_matrix(Vector("character", vector.data, vector.attrs), blank, rows, columns, bare)
         return f"<{shape} array of {vector.kind}>\n{empty}\n"
     parts = []
     remaining = style.limit

@@ -107,16 +107,16 @@ def render_coefficients(
     dig_tst = max(1, min(5, digits - 1)) if dig_tst is None else dig_tst
     if has_pvalue is None:
         has_pvalue = len(column_names) >= 4 and column_names[-1].startswith(("Pr(", "p-v"))
-    p_values = has_pvalue if p_values is None else p_values
+    p_values = has_pvalue and p_values is not False
     count = table.shape[1] - has_pvalue
     if cs_ind is None:
         cs_ind = range(count - (1 if tst_ind is None else len(tst_ind)))
     tst_ind = [count - 1] if tst_ind is None else tst_ind
-    numbers = np.array(table[:, : table.shape[1] - p_values], float)
+    numbers = np.array(table[:, :count], float)
     for column in zap_ind:
         numbers[:, column] = zap_small(numbers[:, column], digits)
     columns = _number_columns(numbers, list(cs_ind), list(tst_ind), digits, dig_tst)
-    labels, legend = list(column_names), ""
+    labels, legend = list(column_names[: count + p_values]), ""
     if p_values:
         pvalues = table[:, -1].tolist()
         columns.append(format_pvalues(pvalues, dig_tst, eps_pvalue))
@@ -126,7 +126,7 @@ def render_coefficients(
             columns.append(align(significance_stars(pvalues)))
             labels.append("")
             legend = stars_legend() if signif_legend else ""
-    if (missing := np.isnan(table)).any():
+    if (missing := np.isnan(table[:, : count + p_values])).any():
         is_nan = is_plain_nan(np.asarray(table, float))
         for row, column in np.argwhere(missing).tolist():
             columns[column][row] = "NaN" if is_nan[row, column] else na_print

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from rlike.values import (
     common_kind,
     spell,
 )
+
+Widths: TypeAlias = Literal["common", "individual", "none"]
 
 _AS_IS_WIDTH = 12
 _NUMBER = re.compile(r"( *[-+]?)(\d+)(?:\.(\d*))?(e[-+]\d+)?(.*)", re.DOTALL)
@@ -76,7 +78,7 @@ def format_c(value: float, digits: int) -> str:
     return text.rjust(digits + 1) if math.isfinite(value) else text
 
 
-def add_marks(text: str, marks: Marks) -> str:
+def _add_marks(text: str, marks: Marks) -> str:
     """One written number with its marks. Leading spaces are kept, so it may grow."""
     if not (match := _NUMBER.fullmatch(text)):
         return text
@@ -84,28 +86,30 @@ def add_marks(text: str, marks: Marks) -> str:
     if marks.zero_print is not None and not (whole + fraction).strip("0"):
         before = max(len(sign + whole), min(len(marks.zero_print), len(text)))
         return marks.zero_print.rjust(before).ljust(len(text))
-    if marks.drop0trailing:
-        fraction, exponent = fraction.rstrip("0"), exponent if exponent.strip("e+0") else ""
+    if marks.drop0trailing and not exponent:
+        fraction = fraction.rstrip("0")
     if marks.big_mark:
         whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", lambda _: marks.big_mark, whole)
     return sign + whole + (fraction and marks.decimal_mark + fraction) + exponent + rest
 
 
-def add_marks_in_place(texts: Sequence[str], marks: Marks) -> list[str]:
-    """Numbers with their marks, which take the place of leading spaces where there are some."""
+def add_marks_to_all(texts: Sequence[str], marks: Marks, widths: Widths) -> list[str]:
+    """Numbers with their marks. If that makes some longer, `widths` says what is to be kept."""
     if marks == _UNMARKED:
         return list(texts)
-    marked = [add_marks(text, marks) for text in texts]
-    return [
-        new.lstrip(" ").rjust(len(old)) if len(new) > len(old) else new
-        for old, new in zip(texts, marked, strict=True)
-    ]
+    marked = [_add_marks(text, marks) for text in texts]
+    pairs = list(zip(texts, marked, strict=True))
+    if widths == "none" or all(len(new) <= len(old) for old, new in pairs):
+        return marked
+    if widths == "common":
+        return align(marked, "right")
+    return [new.lstrip(" ").rjust(min(len(old), len(new))) for old, new in pairs]
 
 
 def _format_numeric(vector: Vector, style: FormatStyle) -> list[str]:
     if vector.kind == "logical":
         texts = align(spell_logicals(vector.data), "none" if style.trim else "right")
-    elif vector.kind == "integer" and (style.scipen or 0) > -100:
+    elif vector.kind == "integer":
         texts = format_integers(vector.data, pad=not style.trim)
     else:
         texts = format_numbers(
@@ -113,7 +117,7 @@ def _format_numeric(vector: Vector, style: FormatStyle) -> list[str]:
         )
     if style.width:
         texts = [text.rjust(style.width) for text in texts]
-    return add_marks_in_place(texts, style.marks)
+    return add_marks_to_all(texts, style.marks, "individual" if style.trim else "common")
 
 
 def _format_texts(texts: list[str], style: FormatStyle) -> list[str]:
@@ -124,8 +128,9 @@ def _format_texts(texts: list[str], style: FormatStyle) -> list[str]:
 
 
 def _format_list(vector: Vector, style: FormatStyle) -> list[str]:
+    style = style._replace(trim=True)
     if "AsIs" not in vector.classes:
-        return [_list_entry(entry, style._replace(trim=True)) for entry in vector.data]
+        return [_list_entry(entry, style) for entry in vector.data]
     texts = ["" if entry is None else _list_entry(entry, style) for entry in vector.data]
     return [shorten(text, style.width or _AS_IS_WIDTH) for text in texts]
 

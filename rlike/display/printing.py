@@ -48,10 +48,10 @@ def render_default(vector: Vector, style: PrintStyle, tag: str = "") -> str:
     """R's `print.default`: the data and then the attributes, whatever the class."""
     is_plain_list = vector.kind == "list" and len(vector.dim or ()) < 2
     text = _render_list(vector, style, tag) if is_plain_list else render_data(vector, style)
-    tag = tag if tag.endswith(")") else ""  # Only an attribute's own attributes show their path.
+    owner = tag if tag.endswith(")") else ""  # R leaves out the path to a list's entry.
     for name, attribute in vector.attrs.items():
         if name not in _SHOWN_WITH_THE_DATA:
-            text += _render_part(attribute, style, f'{tag}attr(,"{name}")')
+            text += _render_part(attribute, style, f'{owner}attr(,"{name}")')
     return text
 
 

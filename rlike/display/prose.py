@@ -26,7 +26,7 @@ def wrap_text(
     width = 0.9 * current_session().options.width if width is None else width
     lines: list[str] = []
     for paragraph in _PARAGRAPH_BREAK.split(text):
-        lines += [*_wrap_paragraph(paragraph, width, indent, exdent), ""]
+        lines += [*_wrap_paragraph(paragraph, width - text_width(prefix), indent, exdent), ""]
     return [prefix + line for line in lines[:-1]]
 
 

@@ -39,7 +39,7 @@ MISSING = "NA's"
 
 _SIX = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 _QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
-_OUTLINE = ("Length", "Class", "Mode")
+OUTLINE = ("Length", "Class", "Mode")
 _MODES = {"integer": "numeric", "double": "numeric", "symbol": "name", "language": "call"}
 _MODES |= {"closure": "function", "builtin": "function"}
 _SUMMARY = {"class": character(["summaryDefault", "table"])}
@@ -71,11 +71,10 @@ def summarise(value: Value, digits: int | None = None, quantile_type: int = 7) -
     elif type_of(value) == "list" and length_of(value):
         entries = as_vector(value)
         outlines = np.array([_outline(entry, "-none-") for entry in entries.data], object)
-        names = [""] * len(entries) if entries.names is None else entries.names
         outlines[:, 0] = align(outlines[:, 0].tolist(), "right")
-        result = make_matrix(outlines, names, _OUTLINE)
+        result = make_matrix(outlines, entries.names, OUTLINE)
     else:
-        result = character(_outline(value, class_of(value)[0]), _OUTLINE)
+        result = character(_outline(value, class_of(value)[0]), OUTLINE)
     return result.with_attrs(_SUMMARY)
 
 
@@ -156,6 +155,5 @@ def _render_summary(x: Vector, style: PrintStyle) -> str:
     texts = format_summary(x, style.digits)
     if "table" not in x.classes:
         return render_value(texts, style)
-    cells = texts.data.copy()
-    cells[: len(x)][x.is_na()] = ""
+    cells = texts.data if MISSING in x.attrs["names"].data else np.where(x.is_na(), "", texts.data)
     return render_named(cells.tolist(), spell_texts(texts.attrs["names"].data), style.print_gap)

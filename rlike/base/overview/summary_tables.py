@@ -9,16 +9,18 @@ import numpy as np
 import scipy
 
 from rlike.base.overview.summaries import (
+    OUTLINE,
     format_summary,
     summarise,
     summarise_factor,
     summary_digits,
 )
-from rlike.display import Matrix, align, format_pvalues, format_values, text_width
+from rlike.display import Matrix, align, call_text, format_pvalues, format_values, text_width
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import r_function, r_method
 from rlike.numerics.decimals import format_numbers, number_text, round_decimals
 from rlike.session import current_session
+from rlike.syntax import Node
 from rlike.values import Data, Record, Vector, character, make_matrix, record, to_r
 
 _Column = tuple[str, list[str | None]]
@@ -48,6 +50,9 @@ def _summary_columns(table: Vector, maxsum: int, digits: int, quantile_type: int
     for name, column in _named_columns(table):
         if column.is_frame or len(column.dim or ()) == 2:
             columns.append(_merged(name, _summary_columns(column, maxsum, digits, quantile_type)))
+        elif column.kind == "list" and len(column):
+            outlines = zip(OUTLINE, summarise(column).array.T.tolist(), strict=True)
+            columns.append(_merged(name, list(outlines)))
         else:
             columns.append(_labelled(name, _entries(column, maxsum, digits, quantile_type)))
     return columns
@@ -67,8 +72,6 @@ def _entries(column: Vector, maxsum: int, digits: int, quantile_type: int) -> Ve
     if column.is_factor:
         counts = to_r(summarise_factor(column, maxsum))
         return character(format_values(counts), counts.names)
-    if column.kind == "list":
-        raise UnsupportedError("summary() of a data frame with a list column is not supported")
     result = summarise(column, _DIGITS_BEFORE_FORMATTING, quantile_type)
     return format_summary(result, digits)
 
@@ -104,11 +107,13 @@ class TableSummary(Record):
     parameter: float | None = None
     approx_ok: bool | None = None
     p_value: float | None = None
+    call: Node | None = None
 
     def printed(self, digits: int | None = None) -> str:
         digits = summary_digits(digits)
         cases = number_text(self.n_cases, current_session().options.digits)
-        text = f"Number of cases in table: {cases} \nNumber of factors: {self.n_vars} \n"
+        text = f"Call: {call_text(self.call)}\n" if self.call else ""
+        text += f"Number of cases in table: {cases} \nNumber of factors: {self.n_vars} \n"
         if self.statistic is None or self.p_value is None:
             return text
         places = max(0, 7 - np.log10(self.statistic)) if self.statistic > 0 else 0
@@ -130,7 +135,7 @@ def summarise_counts(object: Data) -> TableSummary:
         raise RlikeError("summary() of a table needs counts, not text")
     counts, total = table.array, float(table.data.sum())
     if counts.ndim < 2:
-        return TableSummary(1, total)
+        return TableSummary(1, total, call=table.attrs.get("call"))
     axes = set(range(counts.ndim))
     with np.errstate(invalid="ignore", divide="ignore"):
         shares = [counts.sum(tuple(axes - {axis})) / total for axis in sorted(axes)]
@@ -139,4 +144,4 @@ def summarise_counts(object: Data) -> TableSummary:
     df = float(counts.size - 1 - sum(length - 1 for length in counts.shape))
     is_large = bool((expected >= _LEAST_EXPECTED_COUNT).all())
     p_value = float(scipy.special.chdtrc(df, statistic))
-    return TableSummary(counts.ndim, total, statistic, df, is_large, p_value)
+    return TableSummary(counts.ndim, total, statistic, df, is_large, p_value, table.attrs.get("call"))

@@ -10,8 +10,8 @@ from rlike.display.coefficients import EPSILON, format_pvalues
 from rlike.display.formatting import (
     FormatStyle,
     Marks,
-    add_marks,
-    add_marks_in_place,
+    Widths,
+    add_marks_to_all,
     format_values,
 )
 from rlike.display.layout import Justify, align
@@ -90,7 +90,7 @@ def pretty_num(
     big_mark: str = "",
     *,
     decimal_mark: str = ".",
-    preserve_width: Literal["common", "individual", "none"] = "common",
+    preserve_width: Widths = "common",
     zero_print: str | None = None,
     drop0trailing: bool = False,
     digits: int | None = None,
@@ -105,11 +105,8 @@ def pretty_num(
     else:
         style = FormatStyle(digits, nsmall, scipen=_penalty(scientific))
         texts = [format_values(Vector(x.kind, entry), style)[0] for entry in x.data[:, None]]
-    if preserve_width == "individual":
-        return character(add_marks_in_place(texts, marks)).with_only(shape_of(x))
-    marked = [add_marks(text, marks) for text in texts]
-    is_common = preserve_width == "common" and x.kind == "character" and marked != texts
-    return character(align(marked, "right") if is_common else marked).with_only(shape_of(x))
+    widths = preserve_width if x.kind == "character" else "none"
+    return character(add_marks_to_all(texts, marks, widths)).with_only(shape_of(x))
 
 
 @r_function("format.pval")

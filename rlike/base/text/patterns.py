@@ -57,7 +57,7 @@ def grep(
 ) -> Vector:
     """The positions of the strings that match, or those strings themselves if `value`."""
     search = _compiled(pattern, ignore_case, perl, fixed).search
-    chosen = map_strings(lambda text: (search(text) is None) == invert, x, "logical", False)
+    chosen = map_strings(lambda text: (search(text) is None) == invert, x, "logical", invert)
     positions = np.flatnonzero(chosen.data)
     if not value:
         return integer(positions + 1)
@@ -109,7 +109,7 @@ def _replace(
         template = new.replace("\\", r"\\") if is_literal else expand
         return map_strings(lambda text: pattern.sub(template, text, most or 0), x)
     return map_strings(
-        lambda text: _spliced(text, islice(find_all(pattern, text), most), expand), x
+        lambda text: _spliced(text, islice(pattern.finditer(text), most), expand), x
     )
 
 

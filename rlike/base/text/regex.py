@@ -95,7 +95,7 @@ def replacer(replacement: str, perl: bool) -> Callable[[re.Match[str]], str]:
         for code, literal in pieces:
             if code in cases:
                 change_case = cases[code]
-            elif code.isdigit():
+            elif code.isdigit() and code != "0":
                 text += change_case(match[int(code)] or "") if int(code) <= match.re.groups else ""
             else:
                 text += code + literal

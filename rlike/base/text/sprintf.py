@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rlike.base.text.entries import common_length, recycled, shape_of, spelt_strings
-from rlike.display.formatting import Marks, add_marks_in_place
+from rlike.display.formatting import Marks, add_marks_to_all
+from rlike.display.layout import Justify, align
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Floats
@@ -77,7 +78,7 @@ def sprintf(fmt: Vector, dots: Dots) -> Vector:
             rows = np.arange(start, count, len(fmt))
             shares = [each.take(rows % len(each)) if len(fmt) > 1 else each for each in arguments]
             texts[rows] = _fill(template, shares, len(rows))
-    return Vector("character", texts, fmt.attrs if count == len(fmt) else None)
+    return Vector("character", texts)
 
 
 def _fill(template: str, arguments: list[Vector], count: int) -> list[str]:
@@ -134,7 +135,12 @@ def _convert(field: _Field, values: Vector) -> list[str]:
     template = field.template
     if field.letter == "s":
         texts = spelt_strings(values)
-        return texts if template == "%s" else [template % text for text in texts]
+        if template == "%s":
+            return texts
+        if "".join(texts).isascii():
+            return [template % text for text in texts]
+        # Widths count bytes, as in C.
+        return [(template.encode() % text.encode()).decode(errors="ignore") for text in texts]
     if values.kind in ("character", "list"):
         raise RlikeError(f"invalid format '{template}'; use format %s for {values.kind} objects")
     if field.letter in _WHOLE and values.kind == "double":
@@ -151,7 +157,7 @@ def format_c(
     x: Value,
     digits: int | None = None,
     width: int | None = None,
-    format: Literal["d", "f", "e", "E", "g", "G", "fg", "s", "o", "x", "X"] | None = None,
+    format: Literal["d", "f", "e", "E", "g", "G", "fg", "s"] | None = None,
     flag: str = "",
     *,
     big_mark: str = "",
@@ -165,23 +171,22 @@ def format_c(
         raise UnsupportedError("formatC() of a list is not supported; use unlist() or sapply()")
     if set(flag) - set("-+ #0"):
         raise RlikeError(f"'flag' of formatC() can hold only the characters '0+- #', not '{flag}'")
-    digits = None if digits is None or digits < 0 else digits
-    width = (0 if digits is None else digits + 1) if width is None else width or digits or 0
+    if width is None:
+        width = 0 if digits is None else digits + 1
     if vector.kind == "character" or format == "s":
-        texts = _convert(_Field(flag, width, None, "s"), vector)
+        side: Justify = "left" if "-" in flag or width < 0 else "right"
+        texts = [align([text], side, abs(width))[0] for text in spelt_strings(vector)]
         return character(texts).with_only(shape_of(x))
     letter = format or ("g" if vector.kind == "double" else "d")
-    field = _Field(flag, width, digits, letter)
-    numbers = np.rint(vector.data) if letter in _WHOLE else vector.data
+    precision = None if letter == "d" or (digits or 0) < 0 else 4 if digits is None else digits
+    field = _Field(flag, width, precision, letter)
     if letter == "fg":
-        texts = [_write_significant(field, number) for number in numbers.tolist()]
+        texts = [_write_significant(field, number) for number in vector.data.tolist()]
     else:
-        is_rounded = letter == "d" and vector.kind == "double"
-        texts = (field._replace(precision=0, letter="f") if is_rounded else field).write(numbers)
+        texts = field.write(vector.data)
     marks = Marks(big_mark, decimal_mark, drop0trailing, zero_print)
-    return character(add_marks_in_place(_pad_specials(texts, numbers), marks)).with_only(
-        shape_of(x)
-    )
+    texts = add_marks_to_all(_pad_specials(texts, vector.data), marks, "individual")
+    return character(texts).with_only(shape_of(x))
 
 
 def _pad_specials(texts: list[str], numbers: Floats) -> list[str]:
@@ -194,11 +199,12 @@ def _pad_specials(texts: list[str], numbers: Floats) -> list[str]:
 
 
 def _write_significant(field: _Field, number: float) -> str:
+    if number == 0:
+        return "0"
     digits = 6 if field.precision is None else max(field.precision, 1)
     places = 0
-    if number and math.isfinite(number):
+    if math.isfinite(number):
         mantissa, _, exponent = f"{abs(number):.{digits - 1}e}".partition("e")
         figures = digits if "#" in field.flags else len(mantissa.rstrip("0")) - 1 or 1
         places = max(0, figures - 1 - int(exponent))
-    flags = field.flags if number else field.flags.replace("#", "")
-    return _Field(flags, field.width, places, "f").write(np.array([number]))[0]
+    return _Field(field.flags, field.width, places, "f").write(np.array([number]))[0]

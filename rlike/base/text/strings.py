@@ -46,9 +46,9 @@ def paste0(dots: Dots, collapse: str | None = None, recycle0: bool = False) -> V
 
 
 @r_function("toString")
-def to_string(x: Value, width: int | None = None, collapse: str = ", ") -> str:
+def to_string(x: Value, width: int | None = None) -> str:
     """The entries as one string, cut to `width`."""
-    text = collapse.join(spelt_strings(x))
+    text = ", ".join(spelt_strings(x))
     return shorten(text, width) if width else text
 
 

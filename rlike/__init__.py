@@ -6,12 +6,12 @@ from rlike.base.matrices import *
 from rlike.base.overview import *
 from rlike.base.programming import *
 from rlike.base.text import *
+from rlike.base.vectors import *
 from rlike.display import AnovaTable as AnovaTable
 from rlike.display import Matrix as Matrix
 from rlike.display import NamedVector as NamedVector
 from rlike.display import Table as Table
 from rlike.display import show as show
-from rlike.base.vectors import *
 from rlike.errors import ParseError as ParseError
 from rlike.errors import RlikeError as RlikeError
 from rlike.errors import RlikeWarning as RlikeWarning

@@ -117,10 +117,11 @@ def _render_slices(vector: Vector, style: PrintStyle) -> str:
     count = math.prod(outer)
     slices = vector.data.reshape((rows, columns, count), order="F")
     if not count:
-        blank, bare = np.full((rows, columns), ""), style._replace(quote=False)
         shape = " x ".join(map(str, vector.dim or ()))
-        empty = _render_matrix(Vector("character", vector.data, vector.attrs), blank, rows, columns, bare)
-        return f"<{shape} array of {vector.kind}>\n{empty}\n"
+        row_labels, column_labels = row_and_column_labels(vector, rows, columns)
+        header, *stub = align(["", *row_labels])
+        lines = [f"<{shape} array of {vector.kind}>", " ".join([header, *column_labels]), *stub]
+        return "\n".join(lines) + "\n\n"
     parts = []
     remaining = style.limit
     while len(parts) < count and remaining > 0:

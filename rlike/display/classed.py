@@ -17,7 +17,7 @@ from rlike.display.style import PrintStyle, omission, printer
 from rlike.session import current_session
 from rlike.values import Vector, as_strings, object_array
 
-_LEVELS_MARGIN = len("Levels: ") + 2
+_LEVELS_MARGIN = 15
 
 
 @printer("factor")
@@ -112,15 +112,21 @@ def format_columns(frame: Vector, style: FormatStyle, rows: int) -> Iterator[tup
             inner = _matrix_columns(column, style, rows)
         else:
             part = column if rows == len(column) else column.take(np.arange(rows))
-            yield name, format_values(part, style._replace(justify="none"))
+            yield name, format_values(part, _for_column(column, style))
             continue
         for number, (label, texts) in enumerate(inner, 1):
             yield f"{name}.{label or number}" if len(inner) > 1 else label or name, texts
 
 
+def _for_column(column: Vector, style: FormatStyle) -> FormatStyle:
+    """Text is not padded, so that it lines up on the same side as numbers."""
+    is_text = column.kind == "character" or column.is_factor
+    return style._replace(justify="none") if is_text else style
+
+
 def _matrix_columns(matrix: Vector, style: FormatStyle, rows: int) -> list[tuple[str, list[str]]]:
     part = matrix.array[:rows]
-    texts = format_values(Vector(matrix.kind, part.ravel("F")), style._replace(justify="none"))
+    texts = format_values(Vector(matrix.kind, part.ravel("F")), _for_column(matrix, style))
     names = matrix.dimnames[1] if matrix.dimnames else None
     return [
         ("" if names is None else names[j], texts[j * rows : (j + 1) * rows])

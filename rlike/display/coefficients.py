@@ -17,7 +17,7 @@ from rlike.display.prose import wrap_text
 from rlike.display.style import PrintStyle, printer
 from rlike.errors import RlikeError
 from rlike.numerics.arrays import Floats, is_plain_nan
-from rlike.numerics.decimals import Numbers, format_numbers, round_decimals, zap_small
+from rlike.numerics.decimals import Numbers, format_numbers, number_text, round_decimals, zap_small
 from rlike.session import current_session
 from rlike.values import Data, Vector, as_floats, encode, to_r
 
@@ -25,7 +25,6 @@ EPSILON = sys.float_info.epsilon
 
 _STAR_LIMITS = (0.001, 0.01, 0.05, 0.1)
 _STARS = ("***", "**", "*", ".", " ")
-_LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 _LEGEND_TITLE = "Signif. codes:  "
 _SMALLEST_FIXED = 1e-3
 _STATISTIC = re.compile(r".( value| test$)|(F|Cp|Chisq)$")
@@ -73,11 +72,19 @@ def significance_stars(pvalues: Numbers) -> list[str]:
     return ["" if math.isnan(p) else _STARS[bisect_left(_STAR_LIMITS, p)] for p in pvalues]
 
 
+def symbols_key(cuts: Sequence[float], symbols: Sequence[str]) -> str:
+    """Each symbol between the ends of its interval, as in `0 ‘*’ 0.05 ‘ ’ 1`."""
+    digits = current_session().options.digits
+    *starts, end = (number_text(cut, digits) for cut in cuts)
+    return "".join(f"{at} ‘{symbol}’ " for at, symbol in zip(starts, symbols, strict=True)) + end
+
+
 def stars_legend() -> str:
+    key = symbols_key((0, *_STAR_LIMITS, 1), _STARS)
     width = current_session().options.width
-    if width >= len(_LEGEND_TITLE + _LEGEND):
-        return f"---\n{_LEGEND_TITLE}{_LEGEND}\n"
-    lines = [_LEGEND] if width >= len(_LEGEND) else wrap_text(_LEGEND, width - 2, prefix="  ")
+    if width >= len(_LEGEND_TITLE + key):
+        return f"---\n{_LEGEND_TITLE}{key}\n"
+    lines = [key] if width >= len(key) else wrap_text(key, width - 2, prefix="  ")
     return "\n".join(["---", _LEGEND_TITLE, *lines, ""])
 
 

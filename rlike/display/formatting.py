@@ -88,6 +88,8 @@ def _add_marks(text: str, marks: Marks) -> str:
         return marks.zero_print.rjust(before).ljust(len(text))
     if marks.drop0trailing and not exponent:
         fraction = fraction.rstrip("0")
+    elif marks.drop0trailing and fraction and exponent == "e+00":
+        exponent = ""
     if marks.big_mark:
         whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", lambda _: marks.big_mark, whole)
     return sign + whole + (fraction and marks.decimal_mark + fraction) + exponent + rest

@@ -213,7 +213,7 @@ def _entry_count(vector: Vector, settings: _Settings, head_width: int) -> int:
             return int(usual)
         width = current_session().options.width
         first = vector.pick(np.arange(min(width, len(vector))), {}).data
-        ends = accumulate(3 + text_width("NA" if text is None else text) for text in first)
+        ends = accumulate(3 + text_width(text or "") for text in first)
         return max(1, sum(end < width - 4 - head_width for end in ends))
     if vector.kind == "logical":
         return int(1.5 * usual)

@@ -132,13 +132,12 @@ def format_summary(x: Vector, digits: int | None = None) -> Vector:
         return Vector("character", object_array(align(x.data.tolist())), shape_of(x))
     digits = summary_digits(digits)
     names = x.attrs["names"].data.tolist()
-    missing = x.attrs.get("NAs")
-    if names[-1:] == [MISSING]:
-        missing, names = integer(x.data[-1]), names[:-1]
-    numbers = x.data[: len(names)].copy()
+    numbers, missing = x.data.copy(), x.attrs.get("NAs")
     if "table" in x.classes:
         finite = np.isfinite(numbers)
         numbers[finite] = zap_small(numbers[finite], digits + _EXTRA_DIGITS_KEPT)
+    if names[-1:] == [MISSING]:
+        numbers, names, missing = numbers[:-1], names[:-1], integer(x.data[-1])
     texts = format_values(Vector("double", numbers, x.element_attrs()), FormatStyle(digits))
     if missing is None:
         return character(texts, names)

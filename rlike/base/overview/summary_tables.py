@@ -16,7 +16,7 @@ from rlike.base.overview.summaries import (
     summary_digits,
 )
 from rlike.display import Matrix, align, call_text, format_pvalues, format_values, text_width
-from rlike.errors import RlikeError, UnsupportedError
+from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
 from rlike.numerics.decimals import format_numbers, number_text, round_decimals
 from rlike.session import current_session
@@ -144,4 +144,6 @@ def summarise_counts(object: Data) -> TableSummary:
     df = float(counts.size - 1 - sum(length - 1 for length in counts.shape))
     is_large = bool((expected >= _LEAST_EXPECTED_COUNT).all())
     p_value = float(scipy.special.chdtrc(df, statistic))
-    return TableSummary(counts.ndim, total, statistic, df, is_large, p_value, table.attrs.get("call"))
+    return TableSummary(
+        counts.ndim, total, statistic, df, is_large, p_value, table.attrs.get("call")
+    )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from rlike.display import render
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
     Environment,
@@ -13,11 +12,12 @@ from rlike.language import (
     Promise,
     calling_environment,
     evaluate,
+    find_function,
     global_environment,
     r_function,
 )
-from rlike.language.binder import apply_method, methods_for
 from rlike.language.evaluator import evaluate_visibly
+from rlike.language.library import BASE
 from rlike.session import current_session
 from rlike.syntax import Node, Symbol, call, parse
 from rlike.values import Value
@@ -43,10 +43,8 @@ def evaluate_and_print(statement: Node, env: Environment) -> None:
 
 
 def _print(value: Value, env: Environment) -> None:
-    for method in methods_for("print", value, env):
-        apply_method(method, [(None, Promise(Symbol("x"), env, value))], call("print"), env)
-        return
-    current_session().write(render(value))
+    printer = find_function("print", BASE)
+    printer.invoke([(None, Promise(Symbol("x"), env, value))], call("print"), env)
 
 
 @r_function("source", invisible=True)

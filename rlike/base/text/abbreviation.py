@@ -14,6 +14,7 @@ _is_vowel = "aeiouàáâãäåèéêëìíîïòóôõöùúûü".__contains__
 _PASSES: list[tuple[Callable[[str], bool], bool]] = [
     (_is_vowel, True),
     (_is_vowel, False),
+    (str.islower, True),
     (str.islower, False),
     (bool, False),
 ]
@@ -57,8 +58,9 @@ def _shorten(name: str, length: int) -> str:
     excess = sum(map(len, words)) - length
     for is_droppable, only_last in _PASSES:
         for word in reversed(words):
-            for position in range(len(word) - 1, 0, -1)[: 1 if only_last else None]:
-                if excess > 0 and is_droppable(word[position]):
+            for position in range(len(word) - 1, 0, -1):
+                is_in_reach = position == len(word) - 1 or not only_last
+                if excess > 0 and is_in_reach and is_droppable(word[position]):
                     del word[position]
                     excess -= 1
     # Spaces go last, from the right, and only as far as they must.

@@ -53,7 +53,7 @@ def _first_that_fits(texts: Objects, templates: Sequence[str]) -> str:
 
 
 def _parse(texts: Objects, template: str) -> Floats:
-    """Days since 1970. As in R, text after the date is ignored and the year defaults to this one."""
+    """Days since 1970. As in R, trailing text is ignored and the year defaults to this one."""
     template = expand_shorthands(template).replace("%e", "%d")
     if not re.search("%[dj]", template):
         return np.full(len(texts), NA)

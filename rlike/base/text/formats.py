@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from rlike.base.text.entries import shape_of, spelt_strings
 from rlike.display.classed import format_columns
 from rlike.display.coefficients import EPSILON, format_pvalues
@@ -14,7 +12,7 @@ from rlike.display.formatting import (
     add_marks_to_all,
     format_values,
 )
-from rlike.display.layout import Justify, align
+from rlike.display.layout import Justify
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats

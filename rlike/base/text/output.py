@@ -127,6 +127,13 @@ def write_lines(text: Vector, con: str | Connection = "", sep: str = "\n") -> No
     write_to(con, "".join(line + sep for line in spelt_strings(text)))
 
 
+@r_function("message", "packageStartupMessage", invisible=True)
+def message(dots: Dots, append_lf: bool = True) -> None:
+    """Write the arguments, run together, to standard error."""
+    text = "".join(piece for value in dots.values for piece in spelt_strings(value))
+    current_session().note(text + "\n" * append_lf)
+
+
 @r_function("flush.console", package="utils", invisible=True)
 def flush_console() -> None:
     """Show whatever output is still buffered."""
@@ -134,7 +141,7 @@ def flush_console() -> None:
 
 
 class _Diversion(io.TextIOBase):
-    """Appends to a file at each write, so that a script that never ends its `sink` loses nothing."""
+    """Appends at each write, so that a script that never ends its `sink` loses nothing."""
 
     def __init__(self, path: Path, copy: TextIO | None) -> None:
         self.path = path

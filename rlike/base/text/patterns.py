@@ -108,9 +108,7 @@ def _replace(
     if pattern.search("") is None:
         template = new.replace("\\", r"\\") if is_literal else expand
         return map_strings(lambda text: pattern.sub(template, text, most or 0), x)
-    return map_strings(
-        lambda text: _spliced(text, islice(pattern.finditer(text), most), expand), x
-    )
+    return map_strings(lambda text: _spliced(text, islice(pattern.finditer(text), most), expand), x)
 
 
 def _spliced(

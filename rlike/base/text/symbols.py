@@ -6,10 +6,10 @@ import numpy as np
 
 from rlike.base.text.abbreviation import abbreviations
 from rlike.base.text.entries import shape_of
+from rlike.display.coefficients import symbols_key
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats, Objects
-from rlike.numerics.decimals import format_numbers
 from rlike.values import Vector, character, object_array, r_list
 
 _CORRELATION_CUTS = (0.3, 0.6, 0.8, 0.9, 0.95)
@@ -55,8 +55,8 @@ def symnum(
             result.array[np.triu(np.ones(result.array.shape, bool), int(diag_lower_tri))] = ""
         result = _with_short_labels(result) if abbr_colnames else result
     if len(symbols) >= 3 if legend is None else legend:
-        text = _legend(cuts, symbols, na_mark if x.is_na().any() else "")
-        result = result.with_attrs(legend=character(text))
+        note = f" \t    ## NA: ‘{na_mark}’" if na_mark and x.is_na().any() else ""
+        result = result.with_attrs(legend=character(symbols_key(cuts.tolist(), symbols) + note))
     return result.with_attrs(_NO_QUOTES)
 
 
@@ -75,9 +75,3 @@ def _with_short_labels(matrix: Vector) -> Vector:
         columns = character(short[name] for name in columns.data)
     blank = character([""] * matrix.array.shape[1])
     return matrix.with_attrs(dimnames=r_list([rows, columns or blank]))
-
-
-def _legend(cuts: Floats, symbols: list[str], na_mark: str) -> str:
-    *starts, end = (format_numbers([cut])[0] for cut in cuts.tolist())
-    text = " ".join(f"{cut} ‘{symbol}’" for cut, symbol in zip(starts, symbols, strict=True))
-    return f"{text} {end}" + (f" \t    ## NA: ‘{na_mark}’" if na_mark else "")

@@ -53,7 +53,7 @@ def _named(name: str) -> str:
     if name.isdecimal():
         return _numbered(int(name))
     key = name.lower().replace(" ", "")
-    if key in ("transparent", "na"):
+    if key in ("transparent", "na", CLEAR):
         return CLEAR
     if key not in named_colours():
         raise RlikeError(f"invalid color name '{name}'{did_you_mean(key, named_colours())}")

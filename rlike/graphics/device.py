@@ -38,6 +38,7 @@ class Layout:
     rows: int = 1
     columns: int = 1
     regions: Sequence[Region] = (Region(),)
+    size: tuple[float, float] | None = None
 
     @classmethod
     def grid(cls, rows: int, columns: int, by_row: bool = True) -> Layout:
@@ -56,11 +57,29 @@ class Layout:
         columns = panels if panels <= 3 else math.ceil(math.sqrt(panels))
         return cls.grid(math.ceil(panels / columns), columns)
 
+    @classmethod
+    def matrix(cls, rows: int, columns: int, headroom: float = 0.0) -> Layout:
+        """Cells for flush panels, with ticks only at the page's left and bottom edges.
+
+        `headroom` is the inches to leave above each.
+        """
+        side = min(3.0, max(1.1, 7.2 / max(rows, columns)))
+        width, height = side * columns + 0.9, (side + headroom) * rows + 0.75
+
+        def inner(cell: Region) -> Region:
+            left, right = (0.75 + (width - 0.9) * edge for edge in cell[:2])
+            bottom, top = (0.6 + (height - 0.75) * edge for edge in cell[2:])
+            top -= headroom + 0.1
+            return Region(left / width, (right - 0.1) / width, bottom / height, top / height)
+
+        return cls(rows, columns, [*map(inner, cls.grid(rows, columns).regions)], (width, height))
+
     @property
     def inches(self) -> tuple[float, float]:
         """A page size that leaves each panel room to be read."""
         shrink = max(self.rows, self.columns) ** -0.55
-        return max(6.0, 6.6 * shrink * self.columns), 5.2 * shrink * self.rows + 0.4 * (1 - shrink)
+        height = 5.2 * shrink * self.rows + 0.4 * (1 - shrink)
+        return self.size or (max(6.0, 6.6 * shrink * self.columns), height)
 
 
 @dataclass
@@ -74,6 +93,7 @@ class Device:
     panel: Panel | None = None
     next_region: int = 0
     overlay: bool = False
+    background: str | None = None
 
     def arrange(self, layout: Layout) -> None:
         """Use this layout from now on, starting with a new page."""
@@ -82,7 +102,7 @@ class Device:
     def new_page(self, inches: tuple[float, float]) -> Page:
         self.finish_page()
         self.page = self.output.blank_page() if self.output else Page(inches)
-        self.page.background = self.settings.get("background", self.page.background)
+        self.page.background = self.background or self.page.background
         if not self.output and (log := graphics().log):
             log.begin(self.page)
         return self.page

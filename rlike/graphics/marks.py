@@ -228,7 +228,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Legend:
-    """`place` is R's keyword ("topleft"), "best", "beside", or the top left corner."""
+    """`place` is R's keyword ("topleft"), "best", "beside", or where its `anchor` lies."""
 
     keys: Sequence[Key]
     place: str | tuple[float, float] = "best"
@@ -237,6 +237,7 @@ class Legend:
     framed: bool = True
     inset: tuple[float, float] = (0.0, 0.0)
     background: str = "#FFFFFFD9"
+    anchor: tuple[float, float] = (0.0, 1.0)
 
 
 Mark: TypeAlias = (

@@ -81,18 +81,23 @@ class Region(NamedTuple):
 
 
 class Drawn:
-    """A result that carries its figure. Jupyter shows it; in a script it is NULL."""
+    """A result that carries its figure. Jupyter shows it."""
 
-    page: Page
+    page: Page | None
+
+    def _painted(self) -> Canvas:
+        if self.page is None:
+            raise RlikeError("this result has no figure, because nothing was drawn")
+        return self.page.painted()
 
     @property
     def figure(self) -> Figure:
         """The matplotlib figure. It belongs to no window, and later drawing still reaches it."""
-        return self.page.painted().figure
+        return self._painted().figure
 
     def save(self, file: str | os.PathLike[str] | IO[bytes], **options: Any) -> None:
         """Write the figure, in the format its name implies. `options` go to `savefig`."""
-        self.page.painted().save(file, **options)
+        self._painted().save(file, **options)
 
     def png(self) -> bytes:
         """The figure as the contents of a PNG file."""
@@ -102,7 +107,7 @@ class Drawn:
 
     def _repr_png_(self) -> bytes | None:
         # Jupyter shows a figure of the caller's own by itself.
-        return None if self.page.borrowed else self.png()
+        return self.png() if self.page and not self.page.borrowed else None
 
 
 @dataclass(eq=False, repr=False)

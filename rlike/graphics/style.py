@@ -18,11 +18,12 @@ from rlike.graphics.colours import as_colours
 from rlike.graphics.device import current_device
 from rlike.graphics.labels import as_title
 from rlike.graphics.marks import CLEAR, INK, SOLID, Dash, Font, Pen, Points
-from rlike.numerics.arrays import Floats
+from rlike.language import Promise
+from rlike.numerics.arrays import Floats, Ints
 from rlike.values import Data, Vector, as_floats, as_strings, as_vector, python_name, to_r
 
 _ROLES = ("", "_axis", "_lab", "_main", "_sub")
-_SUPPORTED = frozenset(
+SUPPORTED = frozenset(
     [kind + role for kind in ("col", "cex", "font") for role in _ROLES]
     + "ann asp axes bg bty frame_plot frame las log lty lwd main pch srt sub type".split()  # noqa: SIM905
     + "xaxs xaxt xlab xlim xpd yaxs yaxt ylab ylim".split()  # noqa: SIM905
@@ -31,8 +32,10 @@ _SUPPORTED = frozenset(
 )
 _COSMETIC = re.compile(
     r"adj|angle|border|density|family|fg|lab|lend|lheight|ljoin|lmitre|mex|padj|hadj|ps|pty|tc[kl]"
+    r"|merge|[xy]_intersp|seg_len|text_width|title_adj|line|pos|outer|layout|ellipse"
     r"|[xy]axp|[xy]?gap(_axis)?|(col|lty|lwd|cex|pch|font)_\w+|\w+(col|lty|lwd|cex|pch|fill|wex)"
 )
+_PER_ROW = ("col", "pch", "cex", "bg", "labels", "pos")
 _LINE_TYPES: dict[str, Dash] = {
     "blank": None,
     "solid": SOLID,
@@ -74,13 +77,16 @@ class Style:
     """The graphical parameters of one call.
 
     A cosmetic one that rlike lacks draws a warning. Any other unknown name is refused, except by
-    a `lenient` function: one of R's primitives, which only warn.
+    a `lenient` function: one of R's primitives, which only warn. `also` names the function's own
+    parameters, which as Python arguments would swallow `col` or `cex` by partial matching.
     """
 
-    def __init__(self, pars: Mapping[str, Data], lenient: bool = False, **named: Data) -> None:
+    def __init__(
+        self, pars: Mapping[str, Data], lenient: bool = False, also: str = "", **named: Data
+    ) -> None:
         self.given = {python_name(name): value for name, value in pars.items()}
         for name in pars:
-            if python_name(name) not in _SUPPORTED:
+            if python_name(name) not in SUPPORTED and python_name(name) not in also.split():
                 _turn_down(name, lenient)
         self.given |= {name: value for name, value in named.items() if value is not None}
 
@@ -95,8 +101,27 @@ class Style:
         twin.given = {name: value for name, value in self.given.items() if name not in names}
         return twin
 
-    def vector(self, name: str) -> Vector | None:
+    def nth(self, index: int) -> Style:
+        """The style of one of several series, among which `col`, `pch` and so on are shared."""
+        shared = {name: self.vector(name) for name in ("col", "lty", "lwd", "pch", "cex", "bg")}
+        own = {name: v.take(np.array([index % len(v)])) for name, v in shared.items() if v}
+        return self.without(*own).over(**own)
+
+    def on_rows(self, rows: Ints) -> Style:
+        """The style for some of the rows: what was given once per row is picked to match."""
+        given = {name: self.vector(name) for name in _PER_ROW if name in self.given}
+        own = {
+            name: v.take(rows) for name, v in given.items() if v and len(v) > rows.max(initial=1)
+        }
+        return self.without(*own).over(**own)
+
+    def value(self, name: str) -> Data:
+        """What the call gave for a parameter, or None."""
         value = self.given.get(name)
+        return value.force() if isinstance(value, Promise) else value
+
+    def vector(self, name: str) -> Vector | None:
+        value = self.value(name)
         value = to_r(current_device().settings.get(name) if value is None else value)
         return as_vector(value) if value is not None and len(as_vector(value)) else None
 
@@ -119,9 +144,9 @@ class Style:
 
     def title(self, name: str, default: str | None) -> str | None:
         """A title. NULL asks for the default axis labels, but for no main title."""
-        if self.given.get(name) is None:
+        if self.value(name) is None:
             return None if name == "main" and name in self.given else default
-        return as_title(self.given[name])
+        return as_title(self.value(name))
 
     def colours(self, name: str, default: str) -> NDArray[np.str_]:
         vector = self.vector(name)
@@ -175,7 +200,7 @@ class Style:
 
 
 def _turn_down(name: str, lenient: bool) -> None:
-    hint = did_you_mean(name, (known.replace("_", ".") for known in _SUPPORTED))
+    hint = did_you_mean(name, (known.replace("_", ".") for known in SUPPORTED))
     if _COSMETIC.fullmatch(python_name(name)):
         warn(f"graphical parameter '{name}' is not supported; the figure is drawn without it")
     elif lenient:

@@ -195,7 +195,9 @@ def _legend_place(legend: Legend, easel: Easel) -> dict[str, Any]:
         return {"loc": "upper left", "bbox_to_anchor": (1, 1)}
     if not isinstance(legend.place, str):
         corner = {"bbox_to_anchor": legend.place, "bbox_transform": easel.ax.transData}
-        return {"loc": "upper left", "borderaxespad": 0, **corner}
+        column, row = _aligned(*legend.anchor).values()
+        keyword = (row + column).replace("center", "") or "center"
+        return {"loc": _CORNERS[keyword], "borderaxespad": 0, **corner}
     across, up = legend.inset
     inside = (across, up, 1 - 2 * across, 1 - 2 * up)
     return {"loc": _CORNERS[legend.place], "bbox_to_anchor": inside}

@@ -1,0 +1,126 @@
+"""R's `density`: the estimate, its printed form and its plot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from rlike.display import format_c, printer, render
+from rlike.display.style import PrintStyle
+from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.graphics.additions import floats
+from rlike.graphics.axes import add_series, start_plot
+from rlike.graphics.coordinates import named
+from rlike.graphics.marks import GREY, Pen
+from rlike.graphics.page import Panel
+from rlike.graphics.results import Listed
+from rlike.graphics.style import Style
+from rlike.language import call_function, matched_call, r_function, r_method, written
+from rlike.numerics.arrays import Bools, Floats
+from rlike.numerics.kernel_density import kernel_density, scott_bandwidth, silverman_bandwidth
+from rlike.syntax import Argument, Call, Symbol, deparse
+from rlike.values import Data, Vector, check_length, make_frame
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Kernel = Literal[
+    "gaussian", "epanechnikov", "rectangular", "triangular", "biweight", "cosine", "optcosine"
+]
+_RULES = {"nrd0": silverman_bandwidth, "nrd": scott_bandwidth}
+
+r_function("bw.nrd0", package="stats")(silverman_bandwidth)
+r_function("bw.nrd", package="stats")(scott_bandwidth)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Density(Listed):
+    """A kernel density estimate `y` at the points `x`, from `n` values with bandwidth `bw`."""
+
+    r_class = ("density",)
+    x: Floats
+    y: Floats
+    bw: float
+    n: int
+    old_coords: bool
+    call: Call
+    data_name: str
+    has_na: bool
+
+
+@r_function("density", "density.default", package="stats")
+def density(
+    x: Data,
+    bw: float | str = "nrd0",
+    adjust: float = 1,
+    kernel: Kernel = "gaussian",
+    weights: Data = None,
+    *,
+    n: int = 512,
+    from_: float | None = None,
+    to: float | None = None,
+    cut: float = 3,
+    na_rm: bool = False,
+) -> Density:
+    """Estimate a density at `n` points; `bw` is the kernel's standard deviation, or a rule."""
+    variable = named("x", x)
+    if not variable.values.is_numeric:
+        raise RlikeError("argument 'x' must be numeric")
+    known = ~np.isnan(variable.numbers)
+    if not (na_rm or known.all()):
+        raise RlikeError("'x' contains missing values")
+    finite = np.isfinite(variable.numbers)
+    values, shares = variable.numbers[finite], _shares(weights, known)[finite]
+    if isinstance(bw, str) and bw not in _RULES:
+        raise UnsupportedError(f"the bandwidth rule '{bw}' is not supported; use 'nrd0' or 'nrd'")
+    width = adjust * (_RULES[bw](values) if isinstance(bw, str) else bw)
+    if not (0 < width < np.inf and len(values) and n >= 1):
+        raise RlikeError("a density needs some values, and a positive 'bw' and 'n'")
+    low = values.min() - cut * width if from_ is None else from_
+    at = np.linspace(low, values.max() + cut * width if to is None else to, check_length(n))
+    heights = kernel_density(values, shares, width, at, kernel)
+    matched = matched_call(density)
+    arguments = matched.args if matched else (Argument("x", written("x", x)),)
+    call = Call(Symbol("density.default"), arguments)
+    return Density(at, heights, width, int(known.sum()), False, call, variable.name, False)
+
+
+def _shares(weights: Data, known: Bools) -> Floats:
+    if weights is None:
+        return np.full(len(known), 1 / max(1, known.sum()))
+    given = floats(weights)
+    if len(given) != len(known) or not (given >= 0).all():
+        raise RlikeError("'weights' must be as many as 'x', and not negative")
+    if abs(given.sum() - 1) < 1.5e-8:
+        return given / given[known].sum()
+    warn("sum(weights) != 1  -- will not get true density")
+    return given
+
+
+def _facts(estimate: Vector) -> tuple[int, str]:
+    return int(estimate.get("n").data[0]), format_c(estimate.get("bw").data[0], 4)
+
+
+@printer("density")
+def _render(estimate: Vector, style: PrintStyle) -> str:
+    count, width = _facts(estimate)
+    table = call_function("summary", make_frame([estimate.get("x"), estimate.get("y")], "xy"))
+    return (
+        f"\nCall:\n\t{deparse(estimate.get('call'))}\n\n"
+        f"Data: {estimate.get('data.name').data[0]} ({count} obs.);\tBandwidth 'bw' = {width}\n\n"
+        f"{render(table)}"
+    )
+
+
+@r_method("plot", on="density", invisible=True)
+def _plot(x: Vector, *, zero_line: bool = True, ax: Axes | None = None, **pars: Data) -> Panel:
+    style, at, heights = Style(pars, lenient=True), x.get("x").data, x.get("y").data
+    xlab = "N = {}   Bandwidth = {}".format(*_facts(x))
+    panel = start_plot(
+        at, heights, style, xlab, "Density", f"Density of {x.get('data.name').data[0]}", ax
+    )
+    if zero_line:
+        panel.across(0, Pen(GREY, width=0.5))
+    return add_series(panel, at, heights, style, "l")

@@ -1,5 +1,6 @@
 """R's regression toolkit for Python."""
 
+from rlike.base.distributions import *
 from rlike.base.files import *
 from rlike.base.frames import *
 from rlike.base.matrices import *
@@ -20,4 +21,5 @@ from rlike.formulas import *
 from rlike.graphics import *
 from rlike.linear_model import *
 from rlike.models import *
+from rlike.inference import *
 from rlike.script import *

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from rlike.base.files.atomic import replacing
+from rlike.base.atomic_files import replacing
 from rlike.display import as_result
 from rlike.errors import RlikeError, warn
 from rlike.graphics.colours import as_colours

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
+
+import scipy
 
 from rlike.display import (
     NamedVector,
@@ -13,12 +15,9 @@ from rlike.display import (
     render,
     wrap_text,
 )
-from rlike.errors import RlikeError
 from rlike.numerics.decimals import format_numbers, number_text
 from rlike.session import current_session
 from rlike.values import Record, Vector, as_floats, as_strings, double, record, to_r
-
-Alternative: TypeAlias = Literal["two.sided", "less", "greater"]
 
 _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "greater than"}
 
@@ -100,6 +99,12 @@ class HTest(Record):
         return self.printed()
 
 
+def chi_squared_test(method: str, data_name: str, name: str, statistic: float, df: float) -> HTest:
+    """The test whose statistic, called `name`, is chi-squared under the null hypothesis."""
+    p_value = float(scipy.special.chdtrc(df, max(statistic, 0)))
+    return HTest(method, data_name, p_value, named({name: statistic}), named({"df": df}))
+
+
 @printer("htest")
 def _render_list(test: Vector, style: PrintStyle) -> str:
     """A test that a script has built or changed is a plain list of this class."""
@@ -149,29 +154,3 @@ def _alternative(alternative: str, null_value: Vector | None, digits: int) -> li
     name = _string(null_value.attrs.get("names"))
     value = number_text(as_floats(null_value)[0], current_session().options.digits)
     return [f"alternative hypothesis: true {name} is {_RELATIONS.get(alternative, '')} {value}"]
-
-
-def choose_tail(alternative: Alternative, lower: float, upper: float) -> float:
-    """The p-value for an alternative, from the chances of a statistic this low and this high."""
-    check_alternative(alternative)
-    if alternative == "two.sided":
-        return float(min(2 * min(lower, upper), 1.0))
-    return float(lower if alternative == "less" else upper)
-
-
-def check_alternative(alternative: str) -> None:
-    """Scripts' arguments are matched by the binder, but Python's arrive as they were typed."""
-    if alternative not in _RELATIONS:
-        raise RlikeError(
-            f"'alternative' must be 'two.sided', 'less' or 'greater', not {alternative!r}"
-        )
-
-
-def tail_areas(alternative: Alternative, conf_level: float) -> tuple[float, float]:
-    """The chances that a confidence interval lies wholly above and wholly below the truth."""
-    if not 0 <= conf_level <= 1:
-        raise RlikeError(f"'conf.level' must be a single number between 0 and 1, not {conf_level}")
-    alpha = 1 - conf_level
-    if alternative == "two.sided":
-        return alpha / 2, alpha / 2
-    return (0.0, alpha) if alternative == "less" else (alpha, 0.0)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rlike.base.files.atomic import replacing
+from rlike.base.atomic_files import replacing
 from rlike.base.files.datasets import with_proper_row_names
 from rlike.base.files.sources import existing_file
 from rlike.base.frames.columns import written_names

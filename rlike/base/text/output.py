@@ -11,7 +11,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import ClassVar, TextIO, cast
 
-from rlike.base.files.atomic import write_text
+from rlike.base.atomic_files import write_text
 from rlike.base.text.entries import spelt_strings
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, Invisible, call_function, find_function, r_function

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from rlike import RlikeError, data, read_csv, write_csv
-from rlike.base.files.atomic import replacing
+from rlike.base.atomic_files import replacing
 
 
 def test_a_frame_comes_back_as_it_was_written():

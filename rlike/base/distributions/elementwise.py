@@ -1,0 +1,84 @@
+"""How R's d, p and q functions treat their arguments: recycling, NA, attributes and warnings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rlike.base.vectors.operands import has_na, numeric_operand, recycled
+from rlike.display import as_result
+from rlike.errors import warn
+from rlike.numerics.arrays import Floats
+from rlike.numerics.distributions.distribution import Counts, Distribution, Tails, is_whole
+from rlike.values import Data, Vector
+
+Family = TypeVar("Family", bound=Tails)
+
+
+def density(family: Callable[..., Distribution], arguments: Sequence[Data], log: bool) -> Any:
+    """The density at the first argument, of the family whose parameters are the others."""
+
+    def compute(distribution: Distribution, x: Floats) -> Floats:
+        if isinstance(distribution, Counts):
+            for fraction in x[~is_whole(x) & np.isfinite(x)][:1]:
+                warn(f"non-integer x = {fraction:f}")
+        return distribution.log_density(x) if log else distribution.density(x)
+
+    return _evaluate(compute, family, arguments)
+
+
+def probability(
+    family: Callable[..., Tails], arguments: Sequence[Data], lower_tail: bool, log_p: bool
+) -> Any:
+    def compute(distribution: Tails, q: Floats) -> Floats:
+        return (distribution.log_tail if log_p else distribution.tail)(q, lower_tail)
+
+    return _evaluate(compute, family, arguments)
+
+
+def quantile(
+    family: Callable[..., Tails], arguments: Sequence[Data], lower_tail: bool, log_p: bool
+) -> Any:
+    def compute(distribution: Tails, p: Floats) -> Floats:
+        if log_p:
+            return np.where(p <= 0, distribution.quantile_of_log(p, lower_tail), np.nan)
+        return np.where((p >= 0) & (p <= 1), distribution.quantile(p, lower_tail), np.nan)
+
+    return _evaluate(compute, family, arguments)
+
+
+def _evaluate(
+    compute: Callable[[Family, Floats], Floats],
+    family: Callable[..., Family],
+    arguments: Sequence[Data],
+) -> Any:
+    vectors = [numeric_operand(argument, "a distribution function") for argument in arguments]
+    if not all(map(len, vectors)):
+        return np.empty(0)
+    longest = max(vectors, key=len)
+    arrays = [v.data if len(v) == 1 else recycled(v.data, len(longest)) for v in vectors]
+    with np.errstate(all="ignore"):
+        distribution = family(*arrays[1:])
+        values = np.where(distribution.is_valid(), compute(distribution, arrays[0]), np.nan)
+    if has_na(values) or has_na(arrays[0]):
+        values = _with_missing(values, arrays)
+    return for_caller(Vector("double", values, longest.attrs), arguments[0])
+
+
+def _with_missing(values: Floats, arguments: list[Floats]) -> Floats:
+    """Pass on the arguments' NA and NaN, and warn of any others."""
+    made_here = np.isnan(values)
+    for argument in arguments:
+        missing = np.isnan(argument)
+        made_here &= ~missing
+        values = np.where(missing, argument, values)
+    if made_here.any():
+        warn("NaNs produced")
+    return values
+
+
+def for_caller(result: Vector, argument: Data) -> Any:
+    """The result as an R value if the argument was one, and otherwise as Python's."""
+    return result if isinstance(argument, Vector) else as_result(result)

@@ -1,0 +1,73 @@
+"""Draws of whole vectors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+from rlike.base.distributions.draws import rbinom, rnorm
+from rlike.base.distributions.elementwise import for_caller
+from rlike.base.distributions.sampling import checked_weights
+from rlike.base.vectors.operands import count_operand, entry_names, numeric_operand
+from rlike.errors import RlikeError
+from rlike.language import r_function
+from rlike.numerics.arrays import Floats
+from rlike.values import Data, double, make_matrix, r_list, to_r
+
+
+@r_function("mvrnorm", package="MASS")
+def mvrnorm(
+    n: int = 1, mu: Data = None, sigma: Data = None, tol: float = 1e-6, empirical: bool = False
+) -> Any:
+    """Multivariate normal draws, one in each row. If `empirical`, the sample's own mean and
+    covariance are `mu` and `sigma`."""
+    means, covariance = numeric_operand(mu, "mvrnorm"), numeric_operand(sigma, "mvrnorm")
+    p = len(means)
+    if (covariance.dim or (len(covariance), 1)) != (p, p) or not p:
+        raise RlikeError(f"'Sigma' must be a {p} by {p} matrix, to match the length of 'mu'")
+    root = _square_root(covariance.data.reshape(p, p, order="F"), tol)
+    normals = rnorm(count_operand(n, "n") * p).reshape(n, p, order="F")
+    drawn = means.data + (_whitened(normals) if empirical else normals) @ root.T
+    names = means.attrs.get("names") or (covariance.dimnames or [None])[0]
+    if n == 1:
+        return for_caller(double(drawn[0], names), mu)
+    return for_caller(make_matrix(drawn, None, names), mu)
+
+
+def _square_root(covariance: Floats, tol: float) -> Floats:
+    if not np.isfinite(covariance).all():
+        raise RlikeError("'Sigma' has infinite or missing values")
+    # The draws depend on the eigenvectors' signs, so this must be the LAPACK routine that R calls.
+    values, vectors = scipy.linalg.eigh(covariance, driver="evr")
+    if values[0] < -tol * abs(values[-1]):
+        raise RlikeError("'Sigma' is not positive definite")
+    return (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1]
+
+
+def _whitened(normals: Floats) -> Floats:
+    if len(normals) <= normals.shape[1]:
+        raise RlikeError("'empirical = TRUE' needs more draws than variables")
+    centred = normals - normals.mean(axis=0)
+    rotated = centred @ np.linalg.svd(centred, full_matrices=False).Vh.T
+    return rotated / rotated.std(axis=0, ddof=1)
+
+
+@r_function("rmultinom", package="stats")
+def rmultinom(n: int, size: int, prob: Data) -> Any:
+    """Multinomial counts, one draw in each column."""
+    weights = checked_weights(prob, None, 1)
+    chances = weights / weights.sum()
+    unspent = 1 - (np.cumsum(chances, dtype=np.longdouble) - chances)
+    shares = np.minimum(chances / np.maximum(unspent, 1e-300), 1).astype(float)
+    counts = np.zeros((count_operand(n, "n"), len(chances)), np.int64)
+    for draw in counts:
+        left = count_operand(size, "size")
+        for category, share in enumerate(shares[:-1].tolist()):
+            draw[category] = rbinom(1, left, share)[0]
+            left -= draw[category]
+        draw[-1] = left
+    dimnames = r_list([entry_names(to_r(prob)), None])
+    matrix = make_matrix(counts.T)
+    return for_caller(matrix.with_attrs(dimnames=dimnames) if dimnames.data[0] else matrix, prob)

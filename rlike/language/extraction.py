@@ -46,7 +46,7 @@ _FRAME_ATTRS = ("names", "class", "row.names")
 
 def extract(target: Value, indices: Sequence[Value], drop: bool | None = None) -> Any:
     """`target[indices]`. An empty subscript is `ALL`."""
-    if target is None or not indices or (len(indices) == 1 and indices[0] is ALL):
+    if target is None or not indices or (len(indices) == 1 and indices[0] is ALL and not drop):
         return target
     if isinstance(target, Call | Formula):
         return as_code_like(target, extract(as_vector(target), indices))

@@ -107,12 +107,17 @@ def build_frame(
     return frame if row_names in (None, FROM_THE_COLUMNS) else with_row_names(frame, row_names)
 
 
+def _tabular(value: Value) -> Vector:
+    is_plain_list = isinstance(value, Opaque) and value.r_type == "list" and not value.r_class
+    if not (value is None or isinstance(value, Vector) or is_plain_list):
+        raise RlikeError(f"cannot coerce class '{class_of(value)[0]}' to a data.frame")
+    return as_vector(value)
+
+
 def _block(value: Value, strings_as_factors: bool) -> _Block:
     if value is None:
         return _Block([], None, 0, None)
-    if not isinstance(value, Vector) and not (isinstance(value, Opaque) and not value.r_class):
-        raise RlikeError(f"cannot coerce class '{class_of(value)[0]}' to a data.frame")
-    x = as_vector(value)
+    x = _tabular(value)
     if "AsIs" in x.classes:
         return _Block([x], None, x.n_rows, None)
     if "table" in x.classes and x.dim:
@@ -223,7 +228,7 @@ def as_data_frame(
     check_names: bool = True,
     strings_as_factors: bool | None = None,
 ) -> Vector:
-    vector = as_vector(x)
+    vector = _tabular(x)
     as_factors = bool(strings_as_factors)
     if vector.is_frame:
         frame = vector.with_attrs({"class": make_frame([], []).attrs["class"]})

@@ -20,14 +20,27 @@ from rlike.values import Value, Vector, as_strings, as_vector, character, make_m
 
 @r_function("ftable", package="stats")
 def _ftable(
-    dots: Dots, data: Value = None, row_vars: Value = None, col_vars: Value = None
+    dots: Dots,
+    data: Value = None,
+    row_vars: Value = None,
+    col_vars: Value = None,
+    dnn: list[str] | None = None,
 ) -> Vector:
-    first, *others = dots.values or [None]
+    first, *others = map(_unflattened, dots.values or [None])
     if isinstance(first, Formula):
-        return _from_formula(first, as_vector(data or next(iter(others), None)))
+        return _from_formula(first, as_vector(_unflattened(data) or next(iter(others), None)))
     is_table = isinstance(first, Vector) and first.dim and not others
-    table = as_vector(first) if is_table else count_table(classifying_parts(dots))
+    table = as_vector(first) if is_table else count_table(classifying_parts(dots, dnn))
     return _flattened(table, row_vars, col_vars)
+
+
+def _unflattened(x: Value) -> Value:
+    if not (isinstance(x, Vector) and "ftable" in x.classes):
+        return x
+    variables = entries_of(x.attrs["row.vars"]) + entries_of(x.attrs["col.vars"])
+    labels = r_list([part.value for part in variables], [part.name for part in variables])
+    table = make_matrix(x.array.reshape(list(map(len, labels.data))), kind=x.kind)
+    return table.with_attrs(dimnames=labels)
 
 
 def _from_formula(formula: Formula, data: Vector) -> Vector:

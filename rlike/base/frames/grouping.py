@@ -6,21 +6,24 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import cycle, pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlike.base.frames.binding import join_columns, stack_rows
 from rlike.base.frames.columns import Part, entries_of, parts_of
 from rlike.base.frames.factors import as_factor, count_levels, level_list
 from rlike.base.frames.formula_variables import formula_variables
 from rlike.errors import RlikeError, warn
-from rlike.language import Dots, Formula, r_function, subset_rows
-from rlike.numerics.arrays import Ints
+from rlike.language import ALL, Dots, Formula, r_function, replace, subset_rows
+from rlike.numerics.arrays import Floats, Ints
 from rlike.values import (
     RowNames,
     Value,
     Vector,
+    as_kind,
     as_vector,
     character,
     check_length,
@@ -82,6 +85,10 @@ class Grouping:
             missing |= factor.codes < 0
         cells[missing] = -1
         return cells
+
+    def totals(self, weights: Floats | None = None) -> NDArray[Any]:
+        """The number of rows in each cell, or the sum of their weights."""
+        return np.bincount(self.cells + 1, weights, self.size + 1)[1:]
 
     def occupied(self) -> tuple[Ints, list[Ints]]:
         """The cells that have rows, in order, and the rows of each."""
@@ -166,6 +173,15 @@ def split(
     return r_list(pieces, groups.attrs["levels"])
 
 
+@r_function("split<-")
+def _set_groups(x: Vector, f: Value, value: Vector, drop: bool = False) -> Value:
+    groups = _crossed(Grouping.by(f, x), drop, ".", False)
+    pieces = cycle(as_kind(value, "list").data)
+    for rows, piece in zip(_rows_by_level(groups, x.n_rows), pieces, strict=False):
+        x = replace(x, [integer(rows + 1), *[ALL] * x.is_frame], piece)
+    return x
+
+
 @r_function("unsplit")
 def _unsplit(value: Vector, f: Value, drop: bool = False) -> Vector:
     groups = _crossed(Grouping.by(f), drop, ".", False)
@@ -176,6 +192,7 @@ def _unsplit(value: Vector, f: Value, drop: bool = False) -> Vector:
     sources = np.full(len(groups), -1)
     sources[np.concatenate(rows)] = np.arange(sum(map(len, rows)))
     if not pieces[0].is_frame:
+        pieces = [piece.with_only(piece.element_attrs()) for piece in pieces]
         return subset_rows(join_columns(pieces, pieces[0]), sources)
     labels = np.concatenate([np.asarray(piece.row_names.labels) for piece in pieces])
     names = RowNames(labels if labels.dtype != object else labels.astype(str).astype(object))

@@ -12,7 +12,7 @@ from rlike.base.frames.formula_variables import formula_variables
 from rlike.base.frames.grids import axis_labels
 from rlike.base.frames.grouping import Grouping
 from rlike.errors import RlikeError
-from rlike.language import Dots, Formula, Function, Promise, as_formula, r_function
+from rlike.language import Dots, Formula, Function, Promise, as_formula, matched_call, r_function
 from rlike.syntax import Symbol
 from rlike.values import (
     Kind,
@@ -38,15 +38,10 @@ def _table(
     dnn: list[str] | None = None,
     deparse_level: int = 1,
 ) -> Vector:
-    parts = classifying_parts(dots, deparse_level)
-    if dnn is not None:
-        if len(dnn) != len(parts):
-            raise RlikeError(f"'dnn' has {len(dnn)} names for {len(parts)} variables")
-        parts = [part._replace(name=name) for part, name in zip(parts, dnn, strict=True)]
-    return count_table(parts, exclude, use_na)
+    return count_table(classifying_parts(dots, dnn, deparse_level), exclude, use_na)
 
 
-def classifying_parts(dots: Dots, deparse_level: int = 1) -> list[Part]:
+def classifying_parts(dots: Dots, names: list[str] | None, deparse_level: int = 1) -> list[Part]:
     """The variables to tabulate, named after the code that gave them if it is a bare name."""
     parts = parts_of(dots)
     if not parts:
@@ -59,8 +54,12 @@ def classifying_parts(dots: Dots, deparse_level: int = 1) -> list[Part]:
     if len(parts) == 1 and (listed := as_vector(parts[0].value)).kind == "list":
         stem = named(parts[0]).name
         entries = enumerate(entries_of(listed), start=1)
-        return [Part(each.name or f"{stem}.{number}", each.value) for number, each in entries]
-    return list(map(named, parts))
+        parts = [Part(each.name or f"{stem}.{number}", each.value) for number, each in entries]
+    if names is None:
+        return list(map(named, parts))
+    if len(names) != len(parts):
+        raise RlikeError(f"'dnn' has {len(names)} names for {len(parts)} variables")
+    return [part._replace(name=name) for part, name in zip(parts, names, strict=True)]
 
 
 def count_table(
@@ -71,8 +70,7 @@ def count_table(
         Part(part.name, _classified(as_vector(part.value), exclude, use_na)) for part in parts
     ]
     grouping = Grouping.of(factors)
-    counts = np.bincount(grouping.cells + 1, minlength=grouping.size + 1)[1:]
-    return grouping.as_array(integer(counts), "table")
+    return grouping.as_array(integer(grouping.totals()), "table")
 
 
 def _classified(x: Vector, exclude: Value, use_na: UseNa) -> Vector:
@@ -109,10 +107,11 @@ def _xtabs(
     factors = [_classified(as_vector(part.value), _NA_AND_NAN, use_na) for part in variables.right]
     factors = list(map(drop_levels, factors)) if drop_unused_levels else factors
     grouping = Grouping(factors, [part.name for part in variables.right])
-    if not variables.left:
-        counts = np.bincount(grouping.cells + 1, minlength=grouping.size + 1)[1:]
-        return grouping.as_array(integer(counts), "xtabs", "table")
-    return _summed_table(grouping, as_vector(variables.left[0].value), na_rm)
+    if variables.left:
+        table = _summed_table(grouping, as_vector(variables.left[0].value), na_rm)
+    else:
+        table = grouping.as_array(integer(grouping.totals()), "xtabs", "table")
+    return table.with_attrs(call=matched_call(_xtabs))
 
 
 def _summed_table(grouping: Grouping, weights: Vector, na_rm: bool) -> Vector:
@@ -122,7 +121,7 @@ def _summed_table(grouping: Grouping, weights: Vector, na_rm: bool) -> Vector:
     columns = weights.data.reshape(-1, len(grouping))
     if na_rm:
         columns = np.where(np.isnan(columns), 0, columns)
-    totals = [np.bincount(grouping.cells + 1, each, grouping.size + 1)[1:] for each in columns]
+    totals = [grouping.totals(each) for each in columns]
     if len(columns) > 1:
         layers = make_factor(np.arange(0), axis_labels(weights)[1])
         grouping = Grouping([*grouping.factors, layers], [*grouping.names, ""])

@@ -55,7 +55,7 @@ def extract(target: Value, indices: Sequence[Value], drop: bool | None = None) -
         return _from_frame(vector, indices, drop)
     if len(indices) > 1:
         return _from_array(vector, list(indices), drop is not False)
-    result = _from_vector(vector, indices[0])
+    result = _from_vector(vector, indices[0], drop is not False)
     if drop and result.is_factor:
         codes, used = encode(integer(result.data))
         levels = result.attrs["levels"].data[used.data.astype(np.intp) - 1]
@@ -81,11 +81,11 @@ def as_code_like(original: Any, parts: Vector) -> Value:
     return Formula(call, original.env) if isinstance(original, Formula) else call
 
 
-def _from_vector(vector: Vector, index: Value) -> Vector:
+def _from_vector(vector: Vector, index: Value, drop: bool) -> Vector:
     if len(vector.attrs.get("dim", ())) == 1:
         labels = vector.attrs["dimnames"].data[0] if "dimnames" in vector.attrs else None
         positions = within(positions_of(index, len(vector), labels), len(vector))
-        return _array_part(vector, [positions], drop=len(positions) <= 1)
+        return _array_part(vector, [positions], drop and len(positions) <= 1)
     cells = cell_positions(vector, index)
     if cells is None:
         cells = within(positions_of(index, len(vector), vector.attrs.get("names")), len(vector))

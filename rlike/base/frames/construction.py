@@ -125,7 +125,7 @@ def _block(value: Value, strings_as_factors: bool) -> _Block:
     elif x.kind == "list" and not x.is_frame and not x.dim:
         x = build_frame(entries_of(x), FROM_THE_COLUMNS, False, strings_as_factors)
     if x.is_frame:
-        rows = x.row_names
+        rows = None if _just_counts(x.row_names) else x.row_names
         return _Block(list(x.data), name_list(x), x.n_rows, rows)
     block = _matrix_block(x) if len(x.dim or ()) > 1 else _vector_block(plain_column(x))
     if strings_as_factors and x.kind == "character":
@@ -137,9 +137,9 @@ def _vector_block(x: Vector) -> _Block:
     names = x.attrs.get("names")
     if names is None:
         return _Block([x], None, len(x), None)
-    usable = isinstance(names, RowNames) and names.are_numbers
-    usable = usable or len(set(names.data.tolist())) == len(names)
-    return _Block([x.with_attrs(names=None)], None, len(x), names if usable else None)
+    if not (isinstance(names, RowNames) and names.are_numbers):
+        names = names if len(set(names.data.tolist())) == len(names) else None
+    return _Block([x.with_attrs(names=None)], None, len(x), names)
 
 
 def _matrix_block(x: Vector) -> _Block:
@@ -172,10 +172,10 @@ def _column_labels(part: Part, block: _Block) -> list[str]:
 
 
 def _inherited_row_names(blocks: list[_Block], n_rows: int) -> RowNames | None:
-    """The first row names that say more than 1 to n."""
+    """The row names of the first part that has any."""
     for block in blocks:
         names = block.row_names
-        if names is None or (isinstance(names, RowNames) and _just_counts(names)):
+        if names is None:
             continue
         if block.n_rows < n_rows:
             warn("row names were found from a short variable and have been discarded")
@@ -193,7 +193,8 @@ def _just_counts(names: RowNames) -> bool:
 
 def _as_row_names(names: Vector) -> RowNames:
     if isinstance(names, RowNames) and names.are_numbers:
-        return names
+        # Picking them all makes them explicit, as names are, and repeats distinct.
+        return names.take(np.arange(len(names)))
     texts = names.data.tolist()
     if None in texts or len(set(texts)) < len(texts):
         return RowNames(np.array(checked_names(texts), dtype=object))

@@ -102,9 +102,11 @@ def _joined_rows(
     if not keys:
         return np.tile(np.arange(n_left), n_right), np.repeat(np.arange(n_right), n_left)
     identities = _ranks(keys, as_text=False)
-    left, right = _matching_pairs(identities[:n_left], identities[n_left:])
-    lone_left = np.setdiff1d(np.arange(n_left), left) if keep[0] else left[:0]
-    lone_right = np.setdiff1d(np.arange(n_right), right) if keep[1] else right[:0]
+    left, right, lone_left, lone_right = _matches(identities[:n_left], identities[n_left:])
+    lone_left, lone_right = (
+        lone_left[: None if keep[0] else 0],
+        lone_right[: None if keep[1] else 0],
+    )
     left = np.concatenate([left, lone_left, np.full(len(lone_right), -1)])
     right = np.concatenate([right, np.full(len(lone_left), -1), lone_right])
     if not sort:
@@ -128,21 +130,22 @@ def _ranks(keys: list[Vector], as_text: bool) -> Ints:
     return ranks
 
 
-def _matching_pairs(left: Ints, right: Ints) -> tuple[Ints, Ints]:
-    """All pairs of rows with equal keys, key by key in the order that `left` first has them."""
+def _matches(left: Ints, right: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each side's rows in the pairs with equal keys, then each side's rows that have no partner.
+
+    Keys come in the order that `left` first has them.
+    """
     shared = pd.Index(pd.unique(left[np.isin(left, right)]))
     left_groups, right_groups = (shared.get_indexer(side) + 1 for side in (left, right))
-    left_order, right_order = _shell_order(left_groups), _shell_order(right_groups)
+    lone_left, paired = np.split(_shell_order(left_groups), [(left_groups == 0).sum()])
+    right_order = _shell_order(right_groups)
     sizes = np.bincount(right_groups, minlength=len(shared) + 1)
-    starts = np.cumsum(sizes) - sizes
-    left_order = left_order[left_groups[left_order] > 0]
-    groups = left_groups[left_order]
-    partners = sizes[groups]
-    check_length(partners.sum())
-    within = np.arange(partners.sum()) - np.repeat(np.cumsum(partners) - partners, partners)
-    return np.repeat(left_order, partners), right_order[
-        np.repeat(starts[groups], partners) + within
-    ]
+    partners = sizes[left_groups[paired]]
+    first_partner = (np.cumsum(sizes) - sizes)[left_groups[paired]]
+    first_pair = np.cumsum(partners) - partners
+    pairs = np.arange(check_length(partners.sum()))
+    places = pairs + np.repeat(first_partner - first_pair, partners)
+    return np.repeat(paired, partners), right_order[places], lone_left, right_order[: sizes[0]]
 
 
 def _shell_order(keys: Ints) -> Ints:

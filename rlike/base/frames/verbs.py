@@ -68,7 +68,7 @@ def _transform(_data: Value, dots: Dots) -> Vector:
             frame = replace_one(frame, [character(name)], value)
         elif value is not None:
             added.append(Part(name, value))
-    return build_frame([Part("", frame), *added]) if added else frame
+    return build_frame([Part("", frame), *added], check_names=False) if added else frame
 
 
 @r_function("within")

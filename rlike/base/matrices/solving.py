@@ -13,6 +13,7 @@ from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
+from rlike.numerics.sums import wide_sum
 from rlike.values import (
     Data,
     Value,
@@ -91,7 +92,6 @@ def _pivoted_chol(matrix: Vector, tol: float) -> Vector:
     factor, order, rank, failed = scipy.linalg.lapack.dpstrf(np.triu(matrix.array), tol)
     if failed:
         warn("the matrix is either rank-deficient or not positive definite")
-    factor[rank:, rank:] = 0
     labels = labels_along(matrix, 1)
     result = make_matrix(factor, labels_along(matrix, 0), labels and labels.take(order - 1))
     return result.with_attrs(pivot=integer(order), rank=integer(rank))
@@ -173,4 +173,5 @@ def mahalanobis(
     if metric.n_rows != width or len(middle) not in (1, width):
         raise RlikeError(f"'center' and 'cov' must match the {width} columns of 'x'")
     offsets = points.array - middle.data
-    return double(np.einsum("ij,ij->i", offsets @ metric.array, offsets), labels_along(points, 0))
+    squares = wide_sum((metric.array.T @ offsets.T).T * offsets, axis=1)
+    return double(squares.astype(float), labels_along(points, 0))

@@ -21,6 +21,7 @@ from rlike.values import (
     make_factor,
     object_array,
     r_list,
+    type_of,
 )
 
 _CLASSES_KEPT = frozenset({"Date", "POSIXct", "difftime", "noquote"})
@@ -42,7 +43,7 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
     """A list's entries joined into one vector."""
     if _is_record(x):
         x = as_vector(x)
-    if not isinstance(x, Vector) or x.kind != "list":
+    if not isinstance(x, Vector) or type_of(x) != "list":
         return x
     names = entry_names(x)
     tags = [None] * len(x) if names is None else names.data.tolist()

@@ -21,6 +21,7 @@ from rlike.values import (
     as_vector,
     character,
     class_of,
+    inherits,
     integer,
     length_of,
     logical,
@@ -47,6 +48,8 @@ def all_equal(
     use_names: bool = True,
 ) -> Vector:
     """TRUE, or a description of each difference."""
+    if inherits(target, "POSIXct"):  # Times are alike to the millisecond, however late they are.
+        tolerance, scale = max(tolerance, 1e-3), 1
     checks = _Checks(
         tolerance, scale, count_eq, check_attributes, check_names, check_class, use_names
     )

@@ -94,6 +94,8 @@ _FORMULAS: dict[str, Formula] = {
     "ceiling": np.ceil,
     "trunc": np.trunc,
     "sign": np.sign,
+    "Re": np.positive,
+    "Mod": np.abs,
     "cos": np.cos,
     "sin": np.sin,
     "tan": np.tan,

@@ -24,6 +24,7 @@ from rlike.values import (
     as_vector,
     check_length,
     double,
+    inherits,
     integer,
     length_of,
     to_r,
@@ -31,6 +32,8 @@ from rlike.values import (
 
 # So that seq(0, 0.3, by = 0.1) reaches 0.3, although 0.3 / 0.1 is just short of 3.
 _STEP_FUZZ = 1e-10
+_DAYS_IN = {"day": 1, "week": 7}
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
 @r_function("seq_len")
@@ -58,6 +61,8 @@ def seq(
     if to is None and by is None and length_out is None:
         is_count = isinstance(from_, Vector) and len(from_) == 1 and from_.is_numeric
         return call_function(":", integer(1), from_) if is_count else _seq_along(from_)
+    if isinstance(by, Vector) and by.kind == "character" and inherits(from_, "Date"):
+        return _calendar_steps(from_, to, by.data[0], length_out)
     start, end, step = _number(from_, "from"), _number(to, "to"), _number(by, "by")
     if length_out is not None:
         values = _of_length(start, end, step, count_operand(np.ceil(length_out), "length.out"))
@@ -104,6 +109,22 @@ def _of_length(start: float | None, end: float | None, step: float | None, count
         return np.linspace(start, end, count)
     offsets = np.arange(float(count)) * (1 if step is None else step)
     return (1 if start is None else start) + offsets if end is None else end - offsets[::-1]
+
+
+def _calendar_steps(from_: Vector, to: Vector | None, by: str, length_out: float | None) -> Vector:
+    """Dates a step such as "2 weeks" apart. The 31st of a shorter month runs into the next."""
+    count, _, unit = by.removesuffix("s").rpartition(" ")
+    if unit not in _DAYS_IN and unit not in _MONTHS_IN:
+        raise RlikeError(f"invalid string for 'by': '{by}' is no day, week, month, quarter or year")
+    size = int(count or 1) * (_DAYS_IN | _MONTHS_IN)[unit]
+    if unit in _DAYS_IN:
+        return seq(from_, to, size, length_out)
+    days = [as_floats(date).astype("datetime64[D]") for date in (from_, to or from_)]
+    first, last = (day.astype("datetime64[M]") for day in days)
+    months = seq(first.astype(float), to and last.astype(float), size, length_out).data
+    dates = months.astype("datetime64[M]") + (days[0] - first)
+    kept = dates[(dates - days[1]).astype(float) * size <= 0] if to else dates
+    return Vector("double", kept.astype(float), from_.element_attrs())
 
 
 @r_function("sequence")

@@ -19,7 +19,7 @@ from rlike.errors import RlikeWarning as RlikeWarning
 from rlike.errors import UnsupportedError as UnsupportedError
 from rlike.formulas import *
 from rlike.graphics import *
+from rlike.inference import *
 from rlike.linear_model import *
 from rlike.models import *
-from rlike.inference import *
 from rlike.script import *

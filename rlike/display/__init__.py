@@ -1,6 +1,6 @@
 """R's printed text: one formatter for vectors, one layout for tables, and results that use them."""
 
-from rlike.display.classed import format_columns
+from rlike.display import classed, series  # noqa: F401
 from rlike.display.coefficients import (
     format_pvalues,
     render_anova,
@@ -35,7 +35,6 @@ __all__ = [
     "as_result",
     "call_text",
     "format_c",
-    "format_columns",
     "format_pvalues",
     "format_values",
     "per_row",

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.display.cells import spell_entries, spell_texts
-from rlike.display.layout import align, render_named, render_numbered, render_table
+from rlike.display.layout import Justify, align, render_named, render_numbered, render_table
 from rlike.display.style import PrintStyle, omission
 from rlike.values import Vector
 
@@ -94,10 +94,10 @@ def _render_matrix(
 ) -> str:
     """The first rows and columns of `matrix`, which is all of the vector or one slice of it."""
     right = bool(style.right) or vector.kind not in ("character", "list")
-    side = "right" if right else "left"
+    side: Justify = "right" if right else "left"
     cells = [spell_entries(vector.kind, matrix[:, j], style) for j in range(columns)]
     if rows < len(matrix):
-        cells = [align(column, side)[:rows] for column in cells]  # type: ignore[arg-type]
+        cells = [align(column, side)[:rows] for column in cells]
     row_labels, column_labels = row_and_column_labels(vector, rows, columns)
     if vector.kind == "character" and right and not _labels(vector)[1]:
         # R leaves these labels on the left even when the strings are on the right.
@@ -115,19 +115,18 @@ def _render_matrix(
 def _render_slices(vector: Vector, style: PrintStyle) -> str:
     rows, columns, *outer = vector.dim or ()
     count = math.prod(outer)
-    slices = vector.data.reshape((rows, columns, count), order="F")
     if not count:
         shape = " x ".join(map(str, vector.dim or ()))
         row_labels, column_labels = row_and_column_labels(vector, rows, columns)
         header, *stub = align(["", *row_labels])
         lines = [f"<{shape} array of {vector.kind}>", " ".join([header, *column_labels]), *stub]
         return "\n".join(lines) + "\n\n"
-    parts = []
+    parts: list[str] = []
     remaining = style.limit
     while len(parts) < count and remaining > 0:
-        position = np.unravel_index(len(parts), outer, order="F")
+        position = np.unravel_index(len(parts), tuple(outer), "F")
         shown = _part_shown(rows, columns, remaining)
-        matrix = _render_matrix(vector, slices[:, :, len(parts)], *shown, style)
+        matrix = _render_matrix(vector, vector.array[:, :, *position], *shown, style)
         parts.append(f", , {_slice_label(vector, position)}\n\n{matrix}\n")
         remaining -= rows * columns
     return "".join(parts) + omission(slices=count - len(parts)).replace("\n", " \n")

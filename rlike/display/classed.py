@@ -48,15 +48,14 @@ def _levels_line(factor: Vector, ordered: bool, style: PrintStyle) -> str:
 def _render_counts(table: Vector, style: PrintStyle) -> str:
     if not len(table):
         return f"< table of extent {' x '.join(map(str, table.dim or (0,)))} >\n"
-    shape = {
-        name: table.attrs[name] for name in ("names", "dim", "dimnames") if name in table.attrs
-    }
-    formatting = FormatStyle(style.digits, justify="none", marks=Marks(zero_print=style.zero_print))
+    formatting = FormatStyle(style.digits, justify="none")
     texts = object_array(format_values(table.with_only(), formatting))
     texts[table.is_na()] = style.na_print or ""
+    if style.zero_print is not None and table.is_numeric:
+        texts[table.data == 0] = style.zero_print
     right = table.is_numeric if style.right is None else style.right
     style = style._replace(quote=bool(style.quote), right=right)
-    return render_data(Vector("character", texts, shape), style)
+    return render_data(Vector("character", texts, table.attrs), style)
 
 
 @printer("Date", "POSIXct")

@@ -196,7 +196,9 @@ def render_anova(table: Data, digits: int | None = None, signif_stars: bool | No
 
 def _column_numbers(column: Vector) -> Floats:
     """As in R, a column of text is shown as its level numbers."""
-    return encode(column)[0] + 1.0 if column.kind == "character" else as_floats(column)
+    return (
+        (encode(column)[0] + 1).astype(float) if column.kind == "character" else as_floats(column)
+    )
 
 
 @printer("anova")

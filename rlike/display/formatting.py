@@ -156,4 +156,6 @@ def _flatten(value: Value) -> Vector:
         return value.with_only()
     parts = [_flatten(entry) for entry in value.data]
     kind = common_kind(part.kind for part in parts)
-    return Vector(kind, np.concatenate([as_kind(part, kind).data for part in parts] or [[]]))
+    return Vector(
+        kind, np.concatenate([as_kind(part, kind).data for part in parts] or [np.empty(0)])
+    )

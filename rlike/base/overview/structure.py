@@ -12,7 +12,7 @@ from rlike.display.dates import format_dates
 from rlike.display.formatting import FormatStyle, Marks, format_values
 from rlike.display.layout import align, text_width
 from rlike.language import Builtin, r_function
-from rlike.numerics.decimals import signif
+from rlike.numerics.decimals import number_text, signif
 from rlike.session import current_session
 from rlike.syntax import Call, FunctionDef, Node, Symbol, deparse, deparse_lines
 from rlike.values import (
@@ -88,6 +88,8 @@ def _describe(value: Value, settings: _Settings) -> str:
         return _describe_list(value, settings)
     if {"Date", "POSIXct"} & set(value.classes):
         return _describe_dates(value, settings)
+    if "tsp" in value.attrs and value.dim is None:
+        return _describe_series(value, settings)
     head = _factor_head(value) if value.is_factor else _vector_head(value, settings)
     entries = _first_entries(value, settings, len(head))
     shown = {"dim", "class", "levels"} if value.is_factor else {"dim", "class"}
@@ -227,6 +229,13 @@ def _entry_count(vector: Vector, settings: _Settings, head_width: int) -> int:
         is_moderate and (np.abs(sizes - signif(sizes, settings.digits)) <= 9e-16 * sizes).all()
     )
     return many if is_short else round(1.25 * usual)
+
+
+def _describe_series(series: Vector, settings: _Settings) -> str:
+    start, end = (number_text(time, settings.digits) for time in series.attrs["tsp"].data[:2])
+    length = f"[1:{len(series)}]" * settings.give_length
+    head = f" Time-Series {length} from {start} to {end}:"
+    return f"{head} {_first_entries(series, settings, len(head))}\n"
 
 
 def _describe_dates(dates: Vector, settings: _Settings) -> str:

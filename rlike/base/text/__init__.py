@@ -5,6 +5,7 @@ from rlike.base.text import (  # noqa: F401
     dates,
     formats,
     kable,
+    matches,
     output,
     patterns,
     printing,

@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from rlike.base.text.entries import map_strings
 from rlike.display.dates import EPOCH, SECONDS_A_DAY, expand_shorthands, format_dates
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import r_function, r_method
@@ -88,6 +89,14 @@ def months(x: Vector, abbreviate: bool = False) -> Vector:
     return format_date(x, "%b" if abbreviate else "%B")
 
 
+@r_function("quarters")
+def quarters(x: Vector) -> Vector:
+    """The quarter of the year that each date is in, such as "Q1"."""
+    return map_strings(
+        lambda month: f"Q{(int(month) + 2) // 3}", format_date(x, "%m"), missing="QNA"
+    )
+
+
 @r_function("difftime")
 def difftime(
     time1: Vector,
@@ -97,10 +106,9 @@ def difftime(
 ) -> Vector:
     """The time from `time2` to `time1`, by default in the largest unit up to days that fits."""
     seconds = _seconds(time1) - _seconds(time2)
-    if units == "auto":
-        least = np.nanmin(np.abs(seconds), initial=np.inf)
-        fitting = [name for name, size in _SECONDS_IN.items() if size <= min(least, SECONDS_A_DAY)]
-    unit = (fitting or ["secs"])[-1] if units == "auto" else units
+    least = min(np.nanmin(np.abs(seconds), initial=np.inf), SECONDS_A_DAY)
+    fitting = ["secs", *(name for name, size in _SECONDS_IN.items() if size <= least)]
+    unit = fitting[-1] if units == "auto" else units
     attrs = {"class": character("difftime"), "units": character(unit)}
     return double(seconds / _SECONDS_IN[unit]).with_attrs(attrs)
 

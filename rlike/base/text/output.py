@@ -134,12 +134,6 @@ def message(dots: Dots, append_lf: bool = True) -> None:
     current_session().note(text + "\n" * append_lf)
 
 
-@r_function("flush.console", package="utils", invisible=True)
-def flush_console() -> None:
-    """Show whatever output is still buffered."""
-    current_session().note("")
-
-
 class _Diversion(io.TextIOBase):
     """Appends at each write, so that a script that never ends its `sink` loses nothing."""
 

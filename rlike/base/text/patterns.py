@@ -9,15 +9,12 @@ from itertools import islice
 import numpy as np
 
 from rlike.base.text.entries import map_strings, recycled
-from rlike.base.text.regex import compile_pattern, find_all, replacer
+from rlike.base.text.regex import compile_pattern, replacer
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
-from rlike.numerics.arrays import NA
-from rlike.values import Value, Vector, as_strings, character, integer, logical, r_list
+from rlike.values import Value, Vector, as_strings, character, integer, r_list
 
 _METACHARACTERS = frozenset(".^$*+?()[]{}|\\")
-_NO_MATCH = (-1.0, -1.0)
-_MISSING = (NA, NA)
 
 
 def _first(value: Value, argument: str) -> str:
@@ -29,7 +26,7 @@ def _first(value: Value, argument: str) -> str:
     return texts[0]
 
 
-def _compiled(pattern: Value, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
+def pattern_argument(pattern: Value, ignore_case: bool, perl: bool, fixed: bool) -> re.Pattern[str]:
     if fixed and ignore_case:
         warn("argument 'ignore.case = TRUE' will be ignored")
     return compile_pattern(_first(pattern, "pattern"), ignore_case, perl, fixed)
@@ -40,7 +37,7 @@ def grepl(
     pattern: Value, x: Value, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Vector:
     """Which strings match."""
-    search = _compiled(pattern, ignore_case, perl, fixed).search
+    search = pattern_argument(pattern, ignore_case, perl, fixed).search
     return map_strings(lambda text: search(text) is not None, x, "logical", False).with_only()
 
 
@@ -56,7 +53,7 @@ def grep(
     invert: bool = False,
 ) -> Vector:
     """The positions of the strings that match, or those strings themselves if `value`."""
-    search = _compiled(pattern, ignore_case, perl, fixed).search
+    search = pattern_argument(pattern, ignore_case, perl, fixed).search
     chosen = map_strings(lambda text: (search(text) is None) == invert, x, "logical", invert)
     positions = np.flatnonzero(chosen.data)
     if not value:
@@ -74,7 +71,9 @@ def sub(
     fixed: bool = False,
 ) -> Vector:
     """The strings with their first match replaced."""
-    return _replace(_compiled(pattern, ignore_case, perl, fixed), replacement, x, perl, fixed, 1)
+    return _replace(
+        pattern_argument(pattern, ignore_case, perl, fixed), replacement, x, perl, fixed, 1
+    )
 
 
 @r_function("gsub")
@@ -87,7 +86,9 @@ def gsub(
     fixed: bool = False,
 ) -> Vector:
     """The strings with every match replaced."""
-    return _replace(_compiled(pattern, ignore_case, perl, fixed), replacement, x, perl, fixed, None)
+    return _replace(
+        pattern_argument(pattern, ignore_case, perl, fixed), replacement, x, perl, fixed, None
+    )
 
 
 def _replace(
@@ -148,75 +149,3 @@ def _split(text: str, separator: str, fixed: bool, perl: bool) -> list[str]:
         pieces.append(text[: match.start()] if match.end() else text[0])
         text = text[match.end() or 1 :]
     return [*pieces, text] if text else pieces
-
-
-@r_function("regexpr")
-def regexpr(
-    pattern: Value, text: Value, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    """Where the first match in each string starts, with its `match.length`."""
-    search = _compiled(pattern, ignore_case, perl, fixed).search
-    texts = as_strings(text).tolist()
-    spans = [_MISSING if each is None else _span(search(each)) for each in texts]
-    return _positions(spans, "".join(filter(None, texts)) + _first(pattern, "pattern"))
-
-
-@r_function("gregexpr")
-def gregexpr(
-    pattern: Value, text: Value, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    """As `regexpr`, for every match in each string."""
-    compiled = _compiled(pattern, ignore_case, perl, fixed)
-    return _positions_by_string(text, lambda each: list(map(_span, find_all(compiled, each))))
-
-
-@r_function("regexec")
-def regexec(
-    pattern: Value, text: Value, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Vector:
-    """As `regexpr`, for the first match in each string and for each of its groups."""
-    compiled = _compiled(pattern, ignore_case, perl, fixed)
-
-    def spans(each: str) -> list[tuple[float, float]]:
-        match = compiled.search(each)
-        return [_span(match, group) for group in range(compiled.groups + 1)] if match else []
-
-    return _positions_by_string(text, spans)
-
-
-def _span(match: re.Match[str] | None, group: int = 0) -> tuple[float, float]:
-    return (match.start(group) + 1, match.end(group) - match.start(group)) if match else _NO_MATCH
-
-
-def _positions(spans: list[tuple[float, float]], searched: str) -> Vector:
-    starts, lengths = np.array(spans, float).reshape(-1, 2).T
-    units = {"index.type": character("chars"), "useBytes": logical(searched.isascii())}
-    return integer(starts).with_attrs({"match.length": integer(lengths), **units})
-
-
-def _positions_by_string(text: Value, spans: Callable[[str], list[tuple[float, float]]]) -> Vector:
-    missing = integer(NA).with_attrs({"match.length": integer(NA)})
-    found = map_strings(
-        lambda each: _positions(spans(each) or [_NO_MATCH], each), text, "list", missing
-    )
-    return found.with_only()
-
-
-@r_function("regmatches")
-def regmatches(x: Vector, m: Vector) -> Vector:
-    """The matches that `regexpr`, `gregexpr` or `regexec` found."""
-    texts = as_strings(x)
-    if len(texts) != len(m):
-        raise RlikeError("'x' and 'm' must have the same length")
-    if m.kind != "list":
-        found = np.flatnonzero(m.data > 0)
-        return character(_cut_out(texts, m), None if x.names is None else x.names[found])
-    parts = (_cut_out([text] * len(at), at) for text, at in zip(texts, m.data, strict=True))
-    return r_list(map(character, parts), x.names)
-
-
-def _cut_out(texts: Iterable[str], positions: Vector) -> list[str]:
-    if "match.length" not in positions.attrs:
-        raise RlikeError("'m' must come from regexpr(), gregexpr() or regexec()")
-    spans = zip(texts, positions.data, positions.attrs["match.length"].data, strict=True)
-    return [text[int(at) - 1 :][: int(length)] for text, at, length in spans if at >= 0]

@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\(\?<(?
 _PERL_TOKEN = re.compile(_TOKEN.pattern.replace(r"|[^\]])", r"|\\.|[^\]])"), re.DOTALL)
 _POSIX_SPELLINGS = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "$": r"\Z"}
 _PERL_SPELLINGS = {r"\h": r"[ \t]", r"\z": r"\Z", "(?<": "(?P<"}
+_CASES: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
 _LAST_LETTER = 0xFFFF
 
 _CLASSES: dict[str, str | Callable[[str], bool]] = {
@@ -61,6 +62,8 @@ def _translate(token: str, perl: bool) -> str:
 def _bracket_part(part: re.Match[str]) -> str:
     if part[1]:
         return _class_members(part[1])
+    if part[0] == r"\h":
+        return r" \t"
     return part[0] if len(part[0]) > 1 else "\\" + part[0]
 
 
@@ -86,7 +89,7 @@ def find_all(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
 
 def replacer(replacement: str, perl: bool) -> Callable[[re.Match[str]], str]:
     r"""A replacement as a function of the match. `\1` is a group; Perl adds `\U`, `\L`, `\E`."""
-    cases = {"U": str.upper, "L": str.lower, "E": str} if perl else {}
+    cases = _CASES if perl else {}
     pieces = re.findall(r"\\(.?)|([^\\]+)", replacement, re.DOTALL)
 
     def replace(match: re.Match[str]) -> str:

@@ -6,6 +6,8 @@ import math
 import re
 from typing import Literal
 
+import numpy as np
+
 from rlike.base.text.entries import common_length, map_strings, recycled, shape_of, spelt_strings
 from rlike.base.text.regex import compile_pattern
 from rlike.display.cells import spell_texts
@@ -21,10 +23,13 @@ from rlike.values import (
     as_strings,
     character,
     check_length,
+    integer,
     logical,
     make_unique,
     r_list,
 )
+
+_THE_END = np.array([1e6])
 
 
 @r_function("paste")
@@ -86,9 +91,8 @@ def substr(x: Value, start: Floats, stop: Floats) -> Vector:
 
 
 @r_function("substring")
-def substring(text: Value, first: Floats, last: Floats | None = None) -> Vector:
+def substring(text: Value, first: Floats, last: Floats = _THE_END) -> Vector:
     """`substr`, with the text recycled to the length of the positions."""
-    last = first[:1] * 0 + 1_000_000 if last is None else last
     texts = as_strings(text).tolist()
     count = common_length(texts, first.tolist(), last.tolist())
     return substr(text if count == len(texts) else character(recycled(texts, count)), first, last)
@@ -112,6 +116,14 @@ def replace_substr(x: Value, start: Floats, stop: Floats, value: Value) -> Vecto
     return character(changed).with_only(shape_of(x))
 
 
+@r_function("substring<-")
+def replace_substring(
+    text: Value, first: Floats, last: Floats = _THE_END, *, value: Value
+) -> Vector:
+    """`substr<-`, to the end of each string unless `last` is given."""
+    return replace_substr(text, first, last, value)
+
+
 def _cuts(start: Floats, stop: Floats, count: int) -> list[slice | None]:
     if count and not (len(start) and len(stop)):
         raise RlikeError("invalid substring arguments: a position is empty")
@@ -127,7 +139,7 @@ def _cuts(start: Floats, stop: Floats, count: int) -> list[slice | None]:
 @r_function("strtrim")
 def strtrim(x: Value, width: Floats) -> Vector:
     """The first `width` characters of each string."""
-    return substr(x, width * 0 + 1, width)
+    return substr(x, np.ones(1), width)
 
 
 @r_function("toupper")
@@ -250,6 +262,19 @@ def encode_string(x: Value, width: int = 0, quote: str = "", justify: Justify = 
     texts = spell_texts(as_strings(x).tolist(), quote, "NA" if quote else "<NA>")
     padded = [align([text], justify, width)[0] for text in texts]
     return character(padded).with_only(shape_of(x))
+
+
+@r_function("utf8ToInt")
+def code_points(x: str) -> Vector:
+    """The Unicode number of each character."""
+    return integer([ord(each) for each in x])
+
+
+@r_function("intToUtf8")
+def from_code_points(x: list[int], multiple: bool = False) -> Vector:
+    """The characters with these Unicode numbers, as one string unless `multiple`."""
+    characters = [chr(code) if code else "" for code in x]
+    return character(characters if multiple else "".join(characters))
 
 
 @r_function("make.unique")

@@ -10,6 +10,7 @@ from rlike.display.coefficients import symbols_key
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats, Objects
+from rlike.numerics.decimals import number_text
 from rlike.values import Vector, character, object_array, r_list
 
 _CORRELATION_CUTS = (0.3, 0.6, 0.8, 0.9, 0.95)
@@ -27,8 +28,8 @@ def symnum(
     eps: float = 1e-5,
     *,
     corr: bool | None = None,
-    show_max: str | None = None,
-    show_min: str | None = None,
+    show_max: bool | str | None = None,
+    show_min: bool | str | None = None,
     abbr_colnames: bool = True,
     lower_triangular: bool | None = None,
     diag_lower_tri: bool = True,
@@ -43,10 +44,9 @@ def symnum(
     cuts = np.array([0, 0.5, 1]) if is_logical else np.union1d(cuts, [0, 1]) if corr else cuts
     numbers = np.abs(x.data) if corr else x.data
     marks = _marks(numbers, cuts, symbols, eps)
-    if show_max := show_max or "1" * corr:
-        marks[numbers >= cuts[-1] - eps] = show_max
-    if show_min:
-        marks[numbers <= cuts[0] + eps] = show_min
+    for mark, end in ((corr if show_max is None else show_max, cuts[-1]), (show_min, cuts[0])):
+        if mark:
+            marks[np.abs(numbers - end) <= eps] = number_text(end) if mark is True else mark
     na_mark = na if isinstance(na, str) else "?" * na
     marks[x.is_na()] = na_mark
     result = Vector("character", marks, shape_of(x))

@@ -32,6 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", parents=[file], help="run an .R, .Rmd or .qmd file")
     run.add_argument("--echo", action="store_true", help="show the code too, with prompts")
     run.add_argument("--keep-going", action="store_true", help="go on after an error")
+    run.add_argument("--html", type=Path, metavar="OUT", help="write one page of it all instead")
     run.set_defaults(command=_run)
 
     check = commands.add_parser("check", parents=[file], help="replay a console transcript")
@@ -40,13 +41,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+# Commands with libraries of their own are imported on use, to keep the others quick to start.
 def _console(options: argparse.Namespace) -> bool:
-    # prompt_toolkit is slow to import, and only the console needs it.
     import_module("rlike.script.console").run_console()
     return True
 
 
 def _run(options: argparse.Namespace) -> bool:
+    if options.html:
+        write_report = import_module("rlike.script.report").write_report
+        return write_report(options.file, options.html, options.keep_going, options.encoding)
     return run_file(options.file, options.echo, options.keep_going, options.encoding)
 
 

@@ -1,5 +1,7 @@
 """Running R code: files, the console, transcripts, and `r()` from Python."""
 
+from rlike.script import documents  # noqa: F401
 from rlike.script.embedding import r
+from rlike.script.notebook import load_ipython_extension
 
-__all__ = ["r"]
+__all__ = ["load_ipython_extension", "r"]

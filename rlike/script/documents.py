@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rlike.base.programming.sourcing import read_code
+from rlike.language import Builtin, r_constant
 from rlike.script.entries import Entry, entries_of
+from rlike.session import current_session
+from rlike.values import Value, as_strings, named_list
 
 _CHUNK = re.compile(
     r"^[ \t>]*(?P<fence>`{3,})[ \t]*\{[rR](?P<header>[ ,][^\n]*)?\}[ \t]*\n"
@@ -17,6 +20,19 @@ _CHUNK = re.compile(
 )
 _HEADER_OPTION = re.compile(r"([\w.]+)\s*=\s*['\"]?([^,'\"]*)")
 _COMMENT_OPTION = re.compile(r"^#\|\s*([\w.-]+)\s*[:=]\s*['\"]?([^,'\"\n]*)", re.MULTILINE)
+
+
+class _ChunkDefaults(dict[str, str]):
+    """What `knitr::opts_chunk$set` has set."""
+
+
+def _set_chunk_defaults(**options: Value) -> None:
+    texts = {name: "".join(map(str, as_strings(value)[:1])) for name, value in options.items()}
+    current_session().state(_ChunkDefaults).update(texts)
+
+
+_SETTER = Builtin("set", _set_chunk_defaults, "knitr", invisible=True)
+r_constant("opts_chunk", named_list({"set": _SETTER}), "knitr")
 
 
 @dataclass
@@ -28,8 +44,16 @@ class Chunk:
 
     def flag(self, option: str, default: bool = True) -> bool:
         """A knitr option that is true or false, such as `eval` or `echo`."""
-        spelling = self.options.get(option, "").strip().lower()
+        spelling = self._option(option)
         return spelling in ("t", "true") or (default and spelling not in ("f", "false"))
+
+    @property
+    def shows_output(self) -> bool:
+        return self.flag("output") and self._option("results") not in ("hide", "false")
+
+    def _option(self, name: str) -> str:
+        default = current_session().state(_ChunkDefaults).get(name, "")
+        return self.options.get(name, default).strip().lower()
 
     def entries(self) -> Iterator[Entry]:
         return entries_of(self.code, self.file, self.first_line)
@@ -54,5 +78,6 @@ def read_document(path: Path, encoding: str = "utf-8") -> list[str | Chunk]:
     return [*parts, text[position:]]
 
 
-def chunks_to_run(document: list[str | Chunk]) -> list[Chunk]:
-    return [part for part in document if isinstance(part, Chunk) and part.flag("eval")]
+def chunks_to_run(document: list[str | Chunk]) -> Iterator[Chunk]:
+    """Lazily, since one chunk can change the options of those after it."""
+    return (part for part in document if isinstance(part, Chunk) and part.flag("eval"))

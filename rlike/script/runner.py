@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from rlike.graphics.device import close_devices, log_pages, save_under_new_name
@@ -22,10 +23,10 @@ def run_file(
             return _run_chunks(chunks, figures, echo, keep_going)
         finally:
             close_devices()
-            save_finished_figures(figures)
+            _save_finished_figures(figures)
 
 
-def _run_chunks(chunks: list[Chunk], figures: Path, echo: bool, keep_going: bool) -> bool:
+def _run_chunks(chunks: Iterable[Chunk], figures: Path, echo: bool, keep_going: bool) -> bool:
     succeeded = True
     for chunk in chunks:
         errors_are_expected = chunk.flag("error", default=False)
@@ -33,7 +34,7 @@ def _run_chunks(chunks: list[Chunk], figures: Path, echo: bool, keep_going: bool
             if echo:
                 current_session().write(entry.with_prompts)
             error = run_entry(entry)
-            save_finished_figures(figures)
+            _save_finished_figures(figures)
             if error:
                 report(error)
                 succeeded &= errors_are_expected
@@ -44,6 +45,6 @@ def _run_chunks(chunks: list[Chunk], figures: Path, echo: bool, keep_going: bool
     return succeeded
 
 
-def save_finished_figures(stem: Path) -> None:
+def _save_finished_figures(stem: Path) -> None:
     for page in log_pages().take_finished():
         current_session().note(f"Figure saved as {save_under_new_name(page, stem).name}\n")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from rlike.base.programming.process import Quit
 from rlike.base.programming.sourcing import evaluate_and_print
 from rlike.errors import RlikeError, handling_warnings
 from rlike.graphics.device import close_devices
@@ -51,15 +52,35 @@ def run_entry(entry: Entry, env: Environment | None = None) -> RlikeError | None
     return entry.error
 
 
-def capture_entry(entry: Entry, env: Environment | None = None) -> Outcome:
-    session = current_session()
-    streams, out, err = (session.out, session.err), io.StringIO(), io.StringIO()
-    session.out, session.err = out, err
-    try:
-        error = run_entry(entry, env)
-    finally:
-        session.out, session.err = streams
-    return Outcome(out.getvalue(), err.getvalue(), error)
+class Recorder:
+    """Runs entries in the current session, and hands back what each wrote."""
+
+    def __init__(self) -> None:
+        session = current_session()
+        session.out = self._out = io.StringIO()
+        session.err = self._err = io.StringIO()
+        self.has_quit = False
+
+    def run(self, entry: Entry) -> Outcome:
+        error = None
+        try:
+            error = run_entry(entry)
+        except Quit:
+            self.has_quit = True
+        return Outcome(_drained(self._out), _drained(self._err), error)
+
+
+def _drained(stream: io.StringIO) -> str:
+    text = stream.getvalue()
+    stream.seek(0)
+    stream.truncate()
+    return text
+
+
+@contextmanager
+def recorded_session() -> Iterator[Recorder]:
+    with fresh_session():
+        yield Recorder()
 
 
 def report(error: RlikeError) -> None:

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rlike.base.programming.process import Quit
 from rlike.script.entries import entries_of, is_incomplete
-from rlike.script.toplevel import capture_entry, fresh_session
+from rlike.script.toplevel import recorded_session
 
 _PLAIN_MARKS = str.maketrans("‘’“”−–∼˜ˆ∗\u00a0", "''\"\"--~~^* ")  # noqa: RUF001
 _ONE_QUOTE = str.maketrans('`"', "''")
@@ -60,11 +59,10 @@ def read_transcript(text: str, strict: bool = False) -> list[Exchange]:
 
 def differences(exchanges: list[Exchange], strict: bool = False) -> Iterator[Difference]:
     """Replay in a session of its own. Unless `strict`, spacing and quote marks may differ."""
-    with fresh_session():
+    with recorded_session() as recorder:
         for exchange in exchanges:
-            try:
-                outcomes = [capture_entry(entry) for entry in entries_of(exchange.code)]
-            except Quit:
+            outcomes = [recorder.run(entry) for entry in entries_of(exchange.code)]
+            if recorder.has_quit:
                 return
             output = "".join(outcome.output for outcome in outcomes)
             ours = output.removesuffix("\n").split("\n") if output else []

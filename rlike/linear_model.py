@@ -52,6 +52,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     bic = models.bic
     extract_aic = models.extract_aic
     family = models.family
+    dummy_coef = models.dummy_coef
     effects = models.effects
     weighted_residuals = models.weighted_residuals
     case_names = models.case_names

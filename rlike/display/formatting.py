@@ -75,7 +75,7 @@ def format_values(vector: Vector, style: FormatStyle = _DEFAULT) -> list[str]:
 def format_c(value: float, digits: int) -> str:
     """R's `formatC(value, digits =)`: that many significant digits, in at least `digits + 1`."""
     text = f"{value:.{digits}g}" if math.isfinite(value) else number_text(value)
-    return text.rjust(digits + 1) if math.isfinite(value) else text
+    return text.rjust(digits + 1)
 
 
 def _add_marks(text: str, marks: Marks) -> str:

@@ -35,7 +35,7 @@ def render_value(value: Value, style: PrintStyle, tag: str = "") -> str:
     if isinstance(value, Vector):
         if "class" in value.attrs and (special := printer_for(value)):
             return special(value, style)
-        return render_default(value, style, tag)
+        return render_default(value, style, "" if "class" in value.attrs else tag)
     if value is None:
         return "NULL\n"
     if isinstance(value, Node):

@@ -1,6 +1,6 @@
 """Fitted models and their verbs: the records of `lm` and `glm`, and what is read from them."""
 
-from rlike.models import multiple  # noqa: F401
+from rlike.models import matrix_fits, multivariate_tests  # noqa: F401
 from rlike.models.accessors import (
     case_names,
     coef,
@@ -31,6 +31,7 @@ from rlike.models.generalized.fit import family
 from rlike.models.generalized.fitting import glm_control
 from rlike.models.generalized.prediction import predict_glm
 from rlike.models.generalized.summaries import summary_glm
+from rlike.models.level_effects import dummy_coef
 from rlike.models.likelihood import aic, bic, extract_aic, log_lik
 from rlike.models.prediction import predict, predict_lm
 from rlike.models.summaries import summary_lm
@@ -48,6 +49,7 @@ __all__ = [
     "confint_default",
     "deviance",
     "df_residual",
+    "dummy_coef",
     "effects",
     "extract_aic",
     "family",

@@ -14,6 +14,7 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
+from rlike.base.vectors.r_vector import RVector
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.formulas.terms_functions import formula as formula_of
 from rlike.language import (
@@ -26,7 +27,7 @@ from rlike.language import (
     written,
 )
 from rlike.language.matching import DOTS, match_arguments
-from rlike.syntax import Argument, Call, Node, Symbol, all_names, parse_expression
+from rlike.syntax import Argument, Call, Constant, Node, Symbol, all_names, parse_expression
 from rlike.values import as_node, python_name, r_name, to_r
 
 # From Python, text for one of these is R code.
@@ -57,16 +58,14 @@ class ModelCall:
 
     def changed(self, changes: Mapping[str, Any]) -> Call:
         """The call with other arguments, each a value or a promise. None removes one."""
-        arguments = {python_name(name): value for name, value in self.node.args if name}
-        spellings = {python_name(name): name for name, _ in self.node.args if name}
+        arguments = {python_name(each.name or ""): each for each in self.node.args}
         for name, value in changes.items():
-            arguments[name] = _code_for(name, value, in_script=self.values is None)
-        kept = (
-            Argument(spellings.get(name) or r_name(name), node)
-            for name, node in arguments.items()
-            if changes.get(name, node) is not None
-        )
-        return Call(self.node.function, kept)
+            code = _code_for(name, value, in_script=self.values is None)
+            spelling = arguments[name].name if name in arguments else r_name(name)
+            arguments[name] = Argument(spelling, code)
+            if isinstance(code, Constant) and code.kind == "NULL":
+                del arguments[name]
+        return Call(self.node.function, arguments.values())
 
     def parameter(self, name: str) -> str:
         """The function's parameter that a name in full, or the start of one, stands for."""
@@ -136,8 +135,8 @@ def _code_for(name: str, value: Any, in_script: bool = False) -> Node:
         return parse_expression(value)
     if in_script:
         return value if isinstance(value, Node) else as_node(to_r(value))
-    if isinstance(value, Formula):
-        return value.call
+    if isinstance(value, Formula | RVector):
+        return value.code
     if isinstance(value, FunctionType) and name in _CODE_ARGUMENTS:
         return Symbol(r_name(value.__name__).replace("gamma", "Gamma"))
     if isinstance(value, Mapping) and name != "data":

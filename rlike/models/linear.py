@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 
-from rlike.display import NamedVector, call_text, render_named
+from rlike.display import call_text, render_named
 from rlike.errors import RlikeError
 from rlike.formulas.design import design_matrix
 from rlike.formulas.frame import ModelFrame
@@ -21,7 +21,7 @@ from rlike.numerics.decimals import format_numbers
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Solution, Triangle
 from rlike.session import current_session
-from rlike.values import character, named_list, record
+from rlike.values import Value, Vector, character, double, named_list, record
 
 
 @record
@@ -65,7 +65,7 @@ LM_COMPONENTS = (
     "coefficients residuals effects rank fitted.values assign qr df.residual weights na.action "
     "offset contrasts xlevels call terms model x y"
 )
-_WEIGHTED_ORDER = ("coefficients", "residuals", "fitted.values", "effects", "weights", "rank")
+WEIGHTED_ORDER = ("coefficients", "residuals", "fitted.values", "effects", "weights", "rank")
 
 
 @record
@@ -85,7 +85,7 @@ class LinearFit(DesignedFit):
         LM_COMPONENTS,
         {
             **DesignedFit.components,
-            "coefficients": lambda fit: NamedVector.of(fit.estimates.copy(), fit.recipe.names),
+            "coefficients": lambda fit: double(fit.estimates.copy(), fit.recipe.names or None),
             "residuals": lambda fit: fit.per_row(fit.raw_residuals),
             "effects": lambda fit: fit.decomposition.effects(fit.working_response, fit.kept_names),
             "rank": lambda fit: fit.solution.rank,
@@ -101,7 +101,15 @@ class LinearFit(DesignedFit):
         names = super().component_names()
         if self.frame.weights is None or "glm" in self.r_class:
             return names
-        return tuple(dict.fromkeys((*_WEIGHTED_ORDER, *names)))
+        return tuple(dict.fromkeys((*WEIGHTED_ORDER, *names)))
+
+    def with_component(self, name: str, value: Value) -> Self:
+        """The coefficients may be renamed, since nothing else depends on their names."""
+        if name == "coefficients" and isinstance(value, Vector) and value.is_numeric:
+            names = value.names
+            if names is not None and np.array_equal(value.data, self.estimates, equal_nan=True):
+                return replace(self, recipe=replace(self.recipe, names=tuple(names)))
+        return super().with_component(name, value)
 
     def refit(self, frame: ModelFrame, design: Design, recipe: Recipe) -> Self:
         """The same kind of fit to another design. It keeps this one's call."""

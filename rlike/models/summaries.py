@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any, ClassVar
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from rlike.models.summary_text import (
 from rlike.models.uncertainty import covariance_matrix
 from rlike.numerics.arrays import Floats, Ints
 from rlike.syntax import Call
-from rlike.values import Record, record
+from rlike.values import Record, Value, Vector, record
 
 _PERFECT_FIT = 1e-30
 
@@ -45,6 +46,14 @@ class CoefficientSummary(Record):
         absent = self._fit.absent_components() & {"weights", "na.action"}
         return absent if self._with_correlation else absent | {"correlation", "symbolic.cor"}
 
+    def with_component(self, name: str, value: Value) -> Self:
+        """A script may put other figures in the table, as for robust standard errors."""
+        if name == "coefficients" and isinstance(value, Vector) and value.is_numeric:
+            labels = [each is not None and each.tolist() for each in value.dimnames or ()]
+            if labels == [self._fit.kept_names, self._column_names]:
+                return replace(self, _table=value.array)
+        return super().with_component(name, value)
+
     @property
     def call(self) -> Call:
         return self._fit.call
@@ -60,7 +69,7 @@ class CoefficientSummary(Record):
     @property
     def coefficients(self) -> Matrix:
         """Estimates, standard errors, statistics and p-values. Aliased coefficients have no row."""
-        return Matrix.of(self._table, self._fit.kept_names, self._column_names)
+        return Matrix.of(self._table.copy(), self._fit.kept_names, self._column_names)
 
     @property
     def _column_names(self) -> list[str]:

@@ -24,7 +24,10 @@ class TermEffects(NamedTuple):
     unscaled_variances: Floats | None
 
     def with_constant(self, table: Matrix) -> Matrix:
-        return Matrix.from_r(to_r(table).with_attrs(constant=double(self.constant)))
+        """As in R, a table that was padded for excluded rows goes without."""
+        matrix = to_r(table)
+        constant = double(self.constant) if matrix.n_rows == len(self.values) else None
+        return Matrix.from_r(matrix.with_attrs(constant=constant))
 
 
 def term_effects(

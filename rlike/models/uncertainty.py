@@ -20,7 +20,7 @@ from rlike.values import Data, to_r
 @r_function("sigma", package="stats", generic=True)
 def sigma(object: Data) -> float:
     """The residual standard deviation."""
-    if isinstance(object, LinearFit) and math.isinf(object.test_df):
+    if isinstance(object, LinearFit):
         return math.sqrt(object.dispersion)
     df = nobs(object) - int((~to_r(coef(object)).is_na()).sum())
     return math.sqrt(deviance(object) / df) if df else math.nan

@@ -199,7 +199,7 @@ def _qr_solve(a: Value, b: Value = None, tol: float = 1e-7) -> Vector:
 
 
 @r_function("qr.Q")
-def _qr_q(qr: Value, complete: bool = False) -> Vector:
+def qr_q(qr: Value, complete: bool = False) -> Vector:
     parts = _Decomposition.of(qr)
     rows, columns = parts.compact.array.shape
     columns = rows if complete else min(rows, columns)

@@ -30,11 +30,9 @@ from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.reweighting import Control, Problem, Scoring
-from rlike.values import Data, Value, record
+from rlike.values import Data, Value, Vector, make_matrix, record
 
 WeightType: TypeAlias = Literal["prior", "working"]
-
-_HAVE_A_SCALE = ("gaussian", "Gamma", "inverse.gaussian")
 
 
 @record
@@ -59,7 +57,7 @@ class GeneralizedFit(LinearFit):
         "model na.action x call formula terms data offset control method contrasts xlevels",
         {
             **LinearFit.components,
-            "R": lambda fit: qr_r(fit.decomposition.qr),
+            "R": lambda fit: _labelled_both_ways(qr_r(fit.decomposition.qr)),
             "family": lambda fit: fit.model_family,
             "linear.predictors": lambda fit: fit.per_row(fit.linear_predictors),
             "deviance": lambda fit: fit.residual_deviance,
@@ -192,6 +190,11 @@ class GeneralizedFit(LinearFit):
         )
 
 
+def _labelled_both_ways(matrix: Vector) -> Vector:
+    names = matrix.attrs["dimnames"].data[1]
+    return make_matrix(matrix.array, names, names)
+
+
 @r_function("family", package="stats", generic=True)
 def family(object: Data) -> Family:
     """The family of a model."""
@@ -216,7 +219,7 @@ def weights_glm(object: GeneralizedFit, type: WeightType = "prior") -> NamedVect
 
 @r_method("logLik", on=GeneralizedFit)
 def _log_lik(object: GeneralizedFit) -> LogLikelihood:
-    df = object.solution.rank + (object.model_family.family in _HAVE_A_SCALE)
+    df = object.solution.rank + (not object.model_family.has_fixed_dispersion)
     return LogLikelihood.of(df - object.criterion / 2, df, object.frame.n_rows)
 
 

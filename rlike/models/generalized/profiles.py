@@ -19,7 +19,7 @@ import scipy
 
 from rlike.display import Matrix, NamedVector
 from rlike.errors import RlikeError
-from rlike.language import one_of, r_method
+from rlike.language import matched_call, one_of, r_method
 from rlike.models.distributions import half_width, limit_labels
 from rlike.models.generalized.analysis_of_deviance import rao_score
 from rlike.models.generalized.fit import GeneralizedFit
@@ -27,6 +27,7 @@ from rlike.models.generalized.fitting import checked_score
 from rlike.models.term_effects import positions_of
 from rlike.models.uncertainty import standard_errors
 from rlike.numerics.arrays import NA, Floats
+from rlike.session import current_session
 from rlike.values import Data
 
 Test: TypeAlias = Literal["LRT", "Rao"]
@@ -44,6 +45,8 @@ def confint_glm(
     names, test = object.recipe.names, one_of("test", test, Test)
     chosen, reach = positions_of(parm, names, "coefficient"), half_width(level, math.inf)
     edge = half_width(1 - (1 - level) / 4, object.test_df)
+    if matched_call(confint_glm):
+        current_session().note("Waiting for profiling to be done...\n")
     limits = np.full((len(chosen), 2), NA)
     for row, column in enumerate(chosen):
         if not object.solution.aliased[column]:

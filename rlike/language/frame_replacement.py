@@ -39,7 +39,7 @@ def as_column(value: Value, rows: int, name: str) -> Vector:
     if given > 1:
         note = f"Note: column '{name}' was filled by repeating {given} values down {rows} rows.\n"
         current_session().note(note)
-    return subset_rows(column, np.arange(rows) % given)
+    return subset_rows(column, np.tile(np.arange(given), rows // given))
 
 
 def with_columns(frame: Vector, index: Value, values: Sequence[Value]) -> Vector:

@@ -12,6 +12,8 @@ from rlike.numerics.arrays import NA, Bools, Floats, Ints, Objects
 from rlike.values.collation import collation_key
 from rlike.values.vector import Vector
 
+_FEW = 500
+
 
 class CodedFactor(Vector):
     """A factor that keeps the integer codes it was made from."""
@@ -74,10 +76,25 @@ def encode(vector: Vector) -> tuple[Ints, Vector]:
     if vector.is_factor:
         return vector.codes, vector.attrs["levels"]
     if vector.kind != "character":
-        codes, numbers = pd.factorize(vector.data, sort=True)
+        codes, numbers = _encode_numbers(vector.data, whole=vector.kind != "double")
         return codes, Vector(vector.kind, numbers, vector.element_attrs())
     codes, found = pd.factorize(vector.column if isinstance(vector, ColumnOfText) else vector.data)
     texts = np.asarray(found, dtype=object)
     keys = [collation_key(text) for text in texts]
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
     return np.append(order.argsort(), -1)[codes], Vector("character", texts[order])
+
+
+def _encode_numbers(numbers: Floats, whole: bool) -> tuple[Ints, Floats]:
+    """Hashing suits any numbers, but sorting a few and counting a narrow range are quicker."""
+    if len(numbers) < _FEW:
+        missing = np.isnan(numbers)
+        distinct = np.array(sorted(set(numbers[~missing].tolist())), dtype=float)
+        return np.where(missing, -1, distinct.searchsorted(numbers)), distinct
+    if whole and numbers.min() >= 0 and numbers.max() < len(numbers):
+        places = numbers.astype(np.intp)
+        present = np.flatnonzero(np.bincount(places))
+        codes = np.zeros(present[-1] + 1, dtype=np.intp)
+        codes[present] = np.arange(len(present))
+        return codes[places], present.astype(float)
+    return pd.factorize(numbers, sort=True)

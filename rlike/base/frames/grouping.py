@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import cycle, pairwise
+from itertools import accumulate, cycle, pairwise
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ class Grouping:
     def __len__(self) -> int:
         return len(self.factors[0])
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(map(count_levels, self.factors))
 
@@ -77,11 +78,10 @@ class Grouping:
         if len(self.factors) == 1:
             return cells
         missing = cells < 0
-        strides = np.cumprod(self.shape)
-        if math.prod(self.shape) > np.iinfo(np.int64).max:
+        if math.prod(self.shape) >= 2**63:
             raise RlikeError("the grouping variables have too many combinations")
-        for factor, stride in zip(self.factors[1:], strides, strict=False):
-            cells += factor.codes * stride
+        for factor, stride in zip(self.factors[1:], accumulate(self.shape, mul), strict=False):
+            cells += factor.codes * np.int64(stride)
             missing |= factor.codes < 0
         cells[missing] = -1
         return cells
@@ -96,7 +96,8 @@ class Grouping:
         keys = self.cells.astype(np.min_scalar_type(-math.prod(self.shape) - 1))
         order = np.argsort(keys, kind="stable")
         ordered = keys[order]
-        starts = np.flatnonzero(ordered != np.insert(ordered[:-1], 0, -1))
+        changes = np.concatenate([ordered[:1] >= 0, ordered[1:] != ordered[:-1]])
+        starts = changes.nonzero()[0]
         bounds = pairwise([*starts.tolist(), len(order)])
         return ordered[starts].astype(np.intp), [order[start:end] for start, end in bounds]
 

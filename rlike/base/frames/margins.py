@@ -88,7 +88,7 @@ def _add_margins(
         margins = [_summarised(values, axis, part.value) for part in functions]
         values = np.concatenate([values, *margins], axis)
     attrs = {"dim": integer(values.shape), "dimnames": Vector("list", labels, given.attrs)}
-    classes = ["table", *(["matrix", "array"] if len(a.dim) == 2 else [])]
+    classes = ["table", *["matrix"] * (len(a.dim) == 2), "array"]
     if "table" in a.classes:
         attrs["class"] = character(classes)
     return Vector("double", values.ravel("F"), attrs)

@@ -50,15 +50,18 @@ COMPARISON = {
     ">=": np.greater_equal,
 }
 LOGIC = ("&", "|")
+_NOT_NUMBERS = ("character", "list")
 
 
 def compute(operator: str, left: Vector, right: Vector) -> tuple[Kind, Floats]:
     """The kind and the data of the result."""
-    if left.data.dtype == object or right.data.dtype == object:
+    if left.kind in _NOT_NUMBERS or right.kind in _NOT_NUMBERS:
         if operator not in COMPARISON:
             raise RlikeError(f"non-numeric argument to binary operator {operator}")
         return "logical", _compare_text(operator, left, right)
-    first, second = _recycled(left.data, right.data)
+    first, second = left.data, right.data
+    if len(first) != len(second):
+        first, second = _recycled(first, second)
     if operator in COMPARISON:
         return "logical", _compare(operator, first, second)
     if operator in LOGIC:

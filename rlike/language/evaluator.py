@@ -107,7 +107,8 @@ def run(node: Node, env: Environment) -> Any:
         return value_of(node, env)
     try:
         if node.name is not None:
-            return find_function(node.name, env, node).evaluate(node, env)
+            named = visible_function(node.name, env) or find_function(node.name, env, node)
+            return named.evaluate(node, env)
         function = value_of(node.function, env)
         if not isinstance(function, Function):
             raise RlikeError("attempt to apply non-function; is an operator such as * missing?")
@@ -123,6 +124,8 @@ def value_of(node: Node, env: Environment) -> Any:
         found = env.binding(node.name)
         if type(found) is Vector:
             return found
+        if type(found) is Promise and found.value is not ABSENT:
+            return found.value
         return _symbol_value(node, env)
     if type(node) is Constant:
         if node.evaluated is None:
@@ -158,10 +161,10 @@ def visible_function(name: str, env: Environment | None) -> Function | None:
     while env is not None:
         found = env.variables.get(name)
         if found is not None:
-            if isinstance(found, Promise):
-                found = found.force()
             if isinstance(found, Function):
                 return found
+            if isinstance(found, Promise) and isinstance(found.force(), Function):
+                return found.value
         env = env.parent
     return None
 

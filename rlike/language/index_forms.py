@@ -39,17 +39,19 @@ def single_cell(vector: Vector, indices: list[Any]) -> int | None:
     """The position that plain single numbers pick in a plain vector or matrix, as loops do."""
     if vector.attrs and (len(vector.attrs) > 1 or "dim" not in vector.attrs):
         return None
-    extents = [len(vector.data)] if len(indices) == 1 else vector.dim or ()
-    if len(extents) != len(indices) or not indices:
+    if len(indices) == 1:
+        return _single_position(indices[0], len(vector.data))
+    if len(indices) != 2 or len(shape := vector.dim or ()) != 2:
         return None
-    position, stride = 0, 1
-    for index, extent in zip(indices, extents, strict=True):
-        if type(index) is not Vector or index.kind not in ("integer", "double"):
-            return None
-        if len(index.data) != 1 or not 1 <= (number := index.data.item(0)) <= extent:
-            return None
-        position, stride = position + (int(number) - 1) * stride, stride * extent
-    return position
+    row, column = map(_single_position, indices, shape)
+    return None if row is None or column is None else row + column * shape[0]
+
+
+def _single_position(index: Any, extent: int) -> int | None:
+    if type(index) is Vector and index.kind in ("integer", "double") and len(index.data) == 1:
+        number = index.data.item(0)
+        return int(number) - 1 if 1 <= number <= extent else None
+    return None
 
 
 def _subscript(promise: Promise | None) -> Any:

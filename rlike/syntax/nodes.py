@@ -45,18 +45,16 @@ class Argument(NamedTuple):
 
 
 class Call(Node):
-    __slots__ = ("args", "function", "name")
+    """`name` is the function's, if it has one; `operands` are the arguments that are not empty."""
+
+    __slots__ = ("args", "function", "name", "operands")
 
     def __init__(self, function: Node, args: Iterable[Argument], span: Span | None = None) -> None:
         self.function = function
         self.args = tuple(args)
+        self.operands = [value for _, value in self.args if value is not None]
         self.name = function.name if isinstance(function, Symbol) else None
         self.span = span
-
-    @property
-    def operands(self) -> list[Node]:
-        """The arguments that are not empty, without their names."""
-        return [value for _, value in self.args if value is not None]
 
     def __reduce__(self) -> tuple[Any, ...]:
         spine = []

@@ -22,4 +22,6 @@ from rlike.graphics import *
 from rlike.inference import *
 from rlike.linear_model import *
 from rlike.models import *
+from rlike.plots import *
+from rlike.robust import *
 from rlike.script import *

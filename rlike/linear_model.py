@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from rlike import formulas, models
+from rlike import formulas, models, plots
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
@@ -57,6 +57,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     weighted_residuals = models.weighted_residuals
     case_names = models.case_names
     variable_names = models.variable_names
+    relplot = plots.relplot
 
 
 class LinearModel(_SingleResponseVerbs):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _LOW_TO_HIGH = ("#FFFFD9", "#C7E9B4", "#7FCDBB", "#41B6C4", "#1D91C0", "#225EA8", "#0C2C84")
-_PERSPECTIVE = "theta phi r d scale expand zlim zlab border box ticktype nticks"
+PERSPECTIVE = "theta phi r d scale expand zlim zlab border box ticktype nticks"
 
 
 def _grid(x: Data, y: Data, z: Data) -> tuple[Floats, Floats, Floats]:
@@ -173,7 +173,7 @@ def persp(
 
     The result's `value` is the viewing matrix that R's `trans3d` takes.
     """
-    style = Style(pars, lenient=True, also=_PERSPECTIVE)
+    style = Style(pars, lenient=True, also=PERSPECTIVE)
     names = [
         name if v is None or z is None else named(name, v).name
         for name, v in zip("xyz", (x, y, z), strict=True)

@@ -11,10 +11,15 @@ import numpy as np
 
 from rlike.numerics.arrays import Floats
 from rlike.numerics.order_statistics import median, sorted_median
+from rlike.numerics.ranking import ranking
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
     return _cosine(_centred(x), _centred(y))
+
+
+def spearman(x: Floats, y: Floats) -> Floats:
+    return pearson(*(np.apply_along_axis(lambda row: ranking(row).ranks, -1, v) for v in (x, y)))
 
 
 def _centred(values: Floats) -> Floats:

@@ -1,0 +1,75 @@
+"""What robust fits from a formula share."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from rlike import formulas, graphics, models
+from rlike.display import NamedVector
+from rlike.errors import RlikeError
+from rlike.formulas.frame import ModelFrame
+from rlike.models.fit import Components
+from rlike.models.linear import DesignedFit
+from rlike.numerics.arrays import Floats
+from rlike.numerics.design import Design
+from rlike.values import record
+
+
+class RobustModel(DesignedFit):
+    """The verbs that every robust fit answers, as methods: `coef(fit)` is `fit.coef()`."""
+
+    fitted = models.fitted
+    residuals = models.residuals
+    predict = models.predict
+    update = models.update
+    nobs = models.nobs
+    formula = formulas.formula
+    model_frame = formulas.model_frame
+    plot = graphics.plot
+
+    def printed(self, digits: int | None = None) -> str:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.printed()
+
+
+@record
+class LineFit(RobustModel):
+    """A linear model whose coefficients, the `estimates`, are not those of least squares."""
+
+    estimates: Floats
+
+    components: ClassVar[Components] = {
+        **DesignedFit.components,
+        "coefficients": lambda fit: NamedVector.of(fit.estimates.copy(), fit.recipe.names),
+        "residuals": lambda fit: fit.per_row(fit.raw_residuals),
+        "fitted.values": lambda fit: fit.per_row(fit.fitted_values.copy()),
+    }
+
+    coef = models.coef
+    model_matrix = formulas.model_matrix
+
+    def predictions(self, design: Design, offset: Floats | None) -> Floats:
+        values = design.times(np.nan_to_num(self.estimates))
+        return values if offset is None else values + offset
+
+    @cached_property
+    def fitted_values(self) -> Floats:
+        return self.predictions(self.design, self.frame.offset)
+
+    @property
+    def raw_residuals(self) -> Floats:
+        return self.frame.numeric_response() - self.fitted_values
+
+
+def single_response(method: str, frame: ModelFrame) -> Floats:
+    """The response less any offset, from a frame that must be finite."""
+    response = frame.numeric_response()
+    if response.ndim > 1:
+        raise RlikeError(f"{method} takes one response, not a matrix")
+    frame.refuse_non_finite()
+    return response if frame.offset is None else response - frame.offset

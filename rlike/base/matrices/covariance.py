@@ -16,7 +16,7 @@ from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.ranking import concordance, ranking
 from rlike.numerics.sums import variance_of, wide_sum
-from rlike.values import Data, Vector, double, make_matrix, to_r
+from rlike.values import Data, Vector, as_floats, double, make_matrix, to_r
 
 Use = Literal["everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"]
 Statistic = Callable[[Floats, Floats], Floats]
@@ -149,7 +149,11 @@ def _variance(values: Floats, na_rm: bool) -> float:
 @r_function("sd", package="stats")
 def sd(x: Data, na_rm: bool = False) -> float:
     """The standard deviation, with n - 1 as its divisor."""
-    variance = _variance(numeric_operand(x, "sd").data, na_rm)
+    vector = to_r(x)
+    is_text = isinstance(vector, Vector) and vector.kind == "character"
+    variance = _variance(
+        as_floats(vector) if is_text else numeric_operand(vector, "sd").data, na_rm
+    )
     return variance if math.isnan(variance) else math.sqrt(variance)
 
 

@@ -42,7 +42,7 @@ def _product(a: Floats, b: Floats, dimnames: Vector | None) -> Vector:
 def _conformed(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     """Each vector as a row or a column, whichever fits the other factor."""
     if a.ndim == 1:
-        fits_as_row = len(a) == len(b) or (b.ndim == 1 and len(a) == 1)
+        fits_as_row = len(a) == len(b) or (b.ndim == 1 and len(b) != 1)
         a = a[None] if fits_as_row else a[:, None]
     if b.ndim == 1:
         b = b[:, None] if len(b) == a.shape[1] or a.shape[1] != 1 else b[None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,48 +22,49 @@ from rlike.values import (
     as_strings,
     character,
     integer,
+    length_of,
     logical,
     object_array,
     spell,
 )
+from rlike.values.coercion import MAX_INTEGER
 
 # Below this many entries a dict is quicker than a call to pandas.
 _FEW = 200
 
 
-def _keys(vector: Vector) -> NDArray[Any]:
-    """Hashable entries that are equal where R's are: NA equals NA, but not NaN."""
+def _keys(vector: Vector, whole: bool = True) -> NDArray[Any]:
+    """Hashable entries that are equal where R's are: NA equals NA, but not NaN.
+
+    The keys of integers are comparable with those of doubles only if `whole` is false.
+    """
     if vector.kind == "character":
         return vector.data
     if vector.kind == "list":
         return object_array(deparse(spell(entry)) for entry in vector.data)
-    values = vector.data + 0.0
+    values = vector.data
+    if whole and vector.kind != "double":
+        return (np.fmax(values, -MAX_INTEGER - 1) if has_na(values) else values).astype(np.int32)
     if has_na(values):
         values = np.where(is_plain_nan(values), np.nan, np.where(np.isnan(values), NA, values))
     # Whole numbers differ only in their high bits, which a hash table would crowd together.
-    return values.view(np.int64).byteswap()
+    return (values + 0.0).view(np.int64).byteswap(inplace=True)
 
 
-def _numbered(keys: NDArray[Any]) -> Ints:
-    """The keys numbered from 0 in their order of first appearance."""
+def _are_repeats(keys: NDArray[Any]) -> Bools:
     if len(keys) > _FEW:
-        return pd.factorize(keys, use_na_sentinel=False)[0]
+        return pd.Series(keys, dtype=keys.dtype, copy=False).duplicated().to_numpy()
     seen: dict[Any, int] = {}
-    return np.array([seen.setdefault(key, len(seen)) for key in keys.tolist()], dtype=np.intp)
+    return np.array([seen.setdefault(key, k) != k for k, key in enumerate(keys.tolist())], bool)
 
 
-def row_codes(columns: Sequence[Vector]) -> Ints:
-    """The distinct rows of one or more columns, numbered from 0 as they first appear."""
-    codes = _numbered(_keys(columns[0]))
+def _row_keys(columns: Sequence[Vector]) -> NDArray[Any]:
+    """A key for each row of one or more columns."""
+    keys = _keys(columns[0])
     for column in columns[1:]:
-        codes = _numbered(codes * len(codes) + _numbered(_keys(column)))
-    return codes
-
-
-def _are_first(codes: Ints) -> Bools:
-    first = np.ones(len(codes), dtype=bool)
-    first[1:] = codes[1:] > np.maximum.accumulate(codes[:-1])
-    return first
+        before, own = (pd.factorize(k, use_na_sentinel=False)[0] for k in (keys, _keys(column)))
+        keys = before * len(keys) + own
+    return keys
 
 
 def match_positions(x: Vector, table: Vector) -> Ints:
@@ -72,18 +74,19 @@ def match_positions(x: Vector, table: Vector) -> Ints:
     if table.is_factor or not {x.kind, table.kind}.isdisjoint(("character", "list")):
         wanted, known = as_strings(x), as_strings(table)
     else:
-        wanted, known = _keys(x), _keys(table)
+        whole = "double" not in (x.kind, table.kind)
+        wanted, known = _keys(x, whole), _keys(table, whole)
     if len(wanted) + len(known) <= _FEW or known.dtype == object:
         places = dict(zip(known[::-1].tolist(), range(len(known) - 1, -1, -1), strict=True))
-        return np.array([places.get(key, -1) for key in wanted.tolist()], dtype=np.intp)
-    firsts = _are_first(_numbered(known)).nonzero()[0]
+        return np.fromiter(map(places.get, wanted, itertools.repeat(-1)), np.intp, len(wanted))
+    firsts = (~_are_repeats(known)).nonzero()[0]
     return np.append(firsts, -1)[pd.Index(known[firsts]).get_indexer(wanted)]
 
 
 @r_function("match")
 def _match(x: Value, table: Value, nomatch: float = NA) -> Vector:
     found = match_positions(vector_operand(x, "match"), vector_operand(table, "match"))
-    return integer(np.where(found < 0, nomatch, found + 1.0))
+    return integer(np.append(np.arange(1.0, length_of(table) + 1), nomatch)[found])
 
 
 @r_function("%in%")
@@ -112,8 +115,8 @@ def _repeats(x: Vector, from_last: bool = False, margin: int = 1) -> Bools:
     columns = _comparable_columns(x, margin)
     if not columns:
         return np.zeros(0, dtype=bool)
-    codes = row_codes(columns)
-    return ~(_are_first(_numbered(codes[::-1]))[::-1] if from_last else _are_first(codes))
+    keys = _row_keys(columns)
+    return _are_repeats(keys[::-1])[::-1] if from_last else _are_repeats(keys)
 
 
 @r_function("duplicated")

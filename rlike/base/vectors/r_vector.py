@@ -15,6 +15,7 @@ from rlike.syntax import Node, call
 from rlike.values import Data, Value, Vector, double, spell, to_python, to_r
 
 Parameters = ParamSpec("Parameters")
+_MOST_ENTRIES_IN_A_REPR = 2_000
 
 
 class RVector(np.ndarray[Any, Any]):
@@ -23,17 +24,26 @@ class RVector(np.ndarray[Any, Any]):
     In all else it is a NumPy array: `c(7, 16)[0]` is 7.
     """
 
+    # These choose among spellings, each of which is right whatever the array comes to hold.
+    _is_listed = False
+    _is_negated = False
+
     @property
     def code(self) -> Node:
         """R code for this vector, as a model's `Call:` shows it."""
-        vector = self.__r_value__()
-        if vector.kind not in ("integer", "double"):
-            return spell(vector)
-        if len(vector) and (vector.data < 0).all():
-            code = np.negative(self).view(RVector).code
+        if self._is_negated:
+            code = (-self).code
             return call("-", call("(", code) if getattr(code, "name", None) == ":" else code)
-        is_range = vector.kind == "integer" and len(self) > 2 and (np.diff(self) == 1).all()
+        vector = self.__r_value__()
+        if vector.kind != "integer":
+            return spell(vector)
+        is_range = not self._is_listed and len(self) > 1 and (np.diff(self) == 1).all()
         return spell(vector if is_range else double(vector.data))
+
+    def __neg__(self) -> RVector:
+        negated = np.negative(self).view(RVector)
+        negated._is_listed, negated._is_negated = self._is_listed, not self._is_negated
+        return negated
 
     def __r_value__(self) -> Vector:
         return to_r(self.view(np.ndarray))
@@ -42,9 +52,10 @@ class RVector(np.ndarray[Any, Any]):
         return array[()] if array.ndim == 0 else array.view(RVector)
 
     def __repr__(self) -> str:
-        return render(self.__r_value__()).removesuffix("\n")
+        return render(self, max=_MOST_ENTRIES_IN_A_REPR).removesuffix("\n")
 
-    __str__ = __repr__
+    def __str__(self) -> str:
+        return render(self).removesuffix("\n")
 
 
 def _for_user(value: Value) -> Any:
@@ -75,7 +86,10 @@ def c(*values: Data, **named: Data) -> Any:
     """
     given = [*values, *named.values()]
     parts = [to_r([None] if value is None else value) for value in given]
-    return _for_user(combine(parts, [None] * len(values) + list(named)))
+    result = _for_user(combine(parts, [None] * len(values) + list(named)))
+    if isinstance(result, RVector):
+        result._is_listed = len(result) == len(values)
+    return result
 
 
 seq = for_python(sequences.seq)

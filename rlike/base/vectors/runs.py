@@ -8,11 +8,11 @@ import io
 import numpy as np
 
 from rlike.base.overview.structure import structure
-from rlike.base.vectors.operands import count_operand, entry_names, numeric_operand
+from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.base.vectors.sequences import rep
 from rlike.display import PrintStyle, printer
 from rlike.errors import RlikeError
-from rlike.language import r_function, subset_rows
+from rlike.language import extract, r_function, subset_rows
 from rlike.language.operators import operate
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session, using_session
@@ -35,9 +35,8 @@ def _diff(x: Value, lag: int = 1, differences: int = 1) -> Value:
 def _rows(x: Vector, start: int, stop: int) -> Value:
     if not x.attrs:
         return Vector(x.kind, x.data[start:stop])
-    if len(x.dim or ()) == 2:
-        return subset_rows(x, np.arange(start, stop))
-    return x.with_attrs(names=entry_names(x)).take(np.arange(start, stop))
+    rows = np.arange(start, stop)
+    return extract(x, [integer(rows + 1)]) if len(x.dim or ()) == 1 else subset_rows(x, rows)
 
 
 @r_function("rle")
@@ -89,6 +88,6 @@ def _find_interval(
 @r_function("tabulate")
 def _tabulate(bin: Vector, nbins: float | None = None) -> Vector:
     values = bin.data if bin.is_factor else numeric_operand(bin, "tabulate").data
-    values = values[values >= 1]
-    count = count_operand(values.max(initial=1) if nbins is None else nbins, "nbins")
-    return integer(np.bincount(values[values < count + 1].astype(np.intp), minlength=count + 1)[1:])
+    count = count_operand(np.fmax.reduce(values, initial=1) if nbins is None else nbins, "nbins")
+    bins = np.fmin(values.clip(0), count + 1).astype(np.intp)
+    return integer(np.bincount(bins, minlength=count + 2)[1:-1])

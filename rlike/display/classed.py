@@ -10,7 +10,7 @@ import numpy as np
 from rlike.display.arrays import first_labels, render_data
 from rlike.display.cells import spell_texts
 from rlike.display.dates import format_dates
-from rlike.display.formatting import FormatStyle, Marks, format_values
+from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.layout import render_table, text_width
 from rlike.display.printing import render_default
 from rlike.display.style import PrintStyle, omission, printer
@@ -85,9 +85,7 @@ def _render_frame(frame: Vector, style: PrintStyle) -> str:
         names = render_data(frame.attrs["names"], PrintStyle(quote=False))
         return f"{names}<0 rows> (or 0-length row.names)\n"
     shown = min(count, style.limit // len(frame))
-    formatting = FormatStyle(
-        style.digits, na_encode=False, marks=Marks(zero_print=style.zero_print)
-    )
+    formatting = FormatStyle(style.digits, na_encode=False)
     labels, columns = zip(*format_columns(frame, formatting, shown), strict=True)
     mark = '"' if style.quote else ""
     na = ("NA" if mark else "<NA>") if style.na_print is None else style.na_print

@@ -66,6 +66,9 @@ def format_values(vector: Vector, style: FormatStyle = _DEFAULT) -> list[str]:
         return _format_list(vector, style)
     if vector.kind == "character" or vector.is_factor:
         return _format_texts(as_strings(vector).tolist(), style)
+    if classes == ("AsIs",) and "dim" not in vector.attrs:
+        texts = [shorten(text or "NA", _AS_IS_WIDTH) for text in as_strings(vector)]
+        return align(texts, "right")
     texts = _format_numeric(vector, style)
     if "difftime" in classes:
         return [f"{text} {vector.attrs['units'].data[0]}" for text in texts]

@@ -50,8 +50,10 @@ def format_numbers(
 def format_integers(values: Numbers, *, na: str = "NA", pad: bool = True) -> list[str]:
     """Whole numbers in full, as R writes its integer type."""
     texts = write_numbers(values, NumberStyle(0, 0, False), na)
+    if not pad:
+        return texts
     width = max(map(len, texts), default=0)
-    return [text.rjust(width) for text in texts] if pad else texts
+    return [text.rjust(width) for text in texts]
 
 
 def number_text(value: float, digits: int = 15) -> str:
@@ -102,8 +104,11 @@ def write_numbers(values: Numbers, style: NumberStyle, na: str = "NA") -> list[s
         ]
     array = np.asarray(values, np.float64)
     finite = np.isfinite(array)
-    numbers = tuple((np.where(finite, array, 0.0) + 0.0).tolist())
-    texts = (f"{template}\n" * len(numbers) % numbers).split("\n")[:-1]
+    numbers = np.where(finite, array, 0.0) + 0.0
+    if template.endswith(".0f") and (np.abs(numbers) < 2**53).all() and not (numbers % 1).any():
+        texts = fill_template(f"%{style.width}d", numbers.astype(np.int64).tolist())
+    else:
+        texts = fill_template(template, numbers.tolist())
     if finite.all():
         return texts
     cells = np.array(texts, object)
@@ -112,6 +117,11 @@ def write_numbers(values: Numbers, style: NumberStyle, na: str = "NA") -> list[s
     cells[array == math.inf] = "Inf".rjust(style.width)
     cells[array == -math.inf] = "-Inf".rjust(style.width)
     return cells.tolist()
+
+
+def fill_template(template: str, numbers: list[float]) -> list[str]:
+    """`template % number` for each number, by one call."""
+    return (f"{template}\n" * len(numbers) % tuple(numbers)).split("\n")[:-1]
 
 
 def _special_text(value: float, na: str) -> str:

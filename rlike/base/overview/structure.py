@@ -194,10 +194,9 @@ def _first_entries(vector: Vector, settings: _Settings, head_width: int) -> str:
             _shortened(text, settings.nchar_max) for text in spell_texts(first.data, '"', "NA")
         ]
     else:
+        as_is = vector.element_attrs() if vector.classes == ("AsIs",) else {}
         style = FormatStyle(settings.digits, trim=True, marks=Marks(drop0trailing=True))
-        texts = format_values(first, style)
-    if vector.classes == ("AsIs",) and not settings.give_length:
-        texts = align(texts, "right")
+        texts = format_values(first.with_only(as_is), style)
     return " ".join(texts + ["..."] * (len(vector) > count))
 
 

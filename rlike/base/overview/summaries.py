@@ -48,8 +48,18 @@ _EXTRA_DIGITS_KEPT = 4
 
 @r_function("summary", generic=True)
 @r_function("summary.default")
-def summary(object: Data, *, digits: int | None = None, quantile_type: int = 7) -> Any:
+def summary(
+    object: Data,
+    *,
+    digits: int | None = None,
+    quantile_type: int = 7,
+    maxsum: int = 100,
+    na_rm: bool = True,
+) -> Any:
     """A summary of a fitted model, a vector, a factor or a data frame, which prints as in R.
+
+    `maxsum` concerns factors alone and `digits` numbers alone. As in R, missing values are
+    counted apart whatever `na_rm` says.
 
     >>> summary([1, 2, 4, 8])
        Min. 1st Qu.  Median    Mean 3rd Qu.    Max.
@@ -102,7 +112,9 @@ def _summarise_numbers(vector: Vector, digits: int | None, quantile_type: int) -
 
 @r_function("summary.factor")
 @r_method("summary", on="factor")
-def summarise_factor(object: Data, maxsum: int = 100) -> NamedVector:
+def summarise_factor(
+    object: Data, maxsum: int = 100, *, digits: int | None = None, na_rm: bool = True
+) -> NamedVector:
     """The count of each level. Beyond `maxsum` entries, the rarest levels are pooled."""
     factor = to_r(object)
     codes, distinct = encode(factor)

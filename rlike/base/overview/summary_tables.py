@@ -33,7 +33,12 @@ _LEAST_EXPECTED_COUNT = 5
 @r_function("summary.data.frame", "summary.matrix")
 @r_method("summary", on=("data.frame", "matrix"))
 def summarise_columns(
-    object: Data, maxsum: int = 7, digits: int | None = None, *, quantile_type: int = 7
+    object: Data,
+    maxsum: int = 7,
+    digits: int | None = None,
+    *,
+    quantile_type: int = 7,
+    na_rm: bool = True,
 ) -> Matrix:
     """The summary of each column, side by side. As in R, its cells are text."""
     columns = _summary_columns(to_r(object), maxsum, summary_digits(digits), quantile_type)
@@ -49,7 +54,8 @@ def _summary_columns(table: Vector, maxsum: int, digits: int, quantile_type: int
     columns = []
     for name, column in _named_columns(table):
         if column.is_frame or len(column.dim or ()) == 2:
-            columns.append(_merged(name, _summary_columns(column, maxsum, digits, quantile_type)))
+            inner = _summary_columns(column, maxsum, _DIGITS_BEFORE_FORMATTING, quantile_type)
+            columns.append(_merged(name, inner))
         elif column.kind == "list" and len(column):
             outlines = zip(OUTLINE, summarise(column).array.T.tolist(), strict=True)
             columns.append(_merged(name, list(outlines)))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rlike.numerics.arrays import NA, Objects
+from rlike.numerics.decimals import format_integers, number_text
 from rlike.values import Kind, Value, Vector, as_strings, object_array
 
 Entry = TypeVar("Entry")
@@ -46,7 +46,9 @@ def _repeats_much(texts: Objects) -> bool:
 
 
 def recycled(entries: Sequence[Entry], count: int) -> Sequence[Entry]:
-    return entries if len(entries) == count else list(islice(cycle(entries), count))
+    if len(entries) == count or not entries:
+        return entries
+    return (list(entries) * -(-count // len(entries)))[:count]
 
 
 def common_length(*vectors: Sequence[Any]) -> int:
@@ -57,5 +59,10 @@ def common_length(*vectors: Sequence[Any]) -> int:
 
 def spelt_strings(value: Value) -> list[str]:
     """As `as.character`, with NA spelt out."""
+    if type(value) is Vector and not value.attrs and value.kind in ("integer", "double"):
+        if len(value) == 1 and value.kind == "double":  # The commonest case in a loop.
+            return [number_text(value.data.item())]
+        if value.kind == "integer":
+            return format_integers(value.data, pad=False)
     texts = as_strings(value).tolist()
     return ["NA" if text is None else text for text in texts] if None in texts else texts

@@ -59,6 +59,8 @@ def format_(
 ) -> Vector:
     """The entries as strings of a common style and width."""
     check_digits(digits)
+    if digits == 0:
+        raise RlikeError("invalid 'digits' argument 0; for whole numbers use round()")
     if not 0 <= nsmall <= _MOST_DECIMALS:
         raise RlikeError(f"invalid 'nsmall' argument: it must be from 0 to {_MOST_DECIMALS}")
     if isinstance(x, Symbol):

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,10 @@ from rlike.display.layout import Justify, align
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Floats
-from rlike.numerics.decimals import number_text
+from rlike.numerics.decimals import fill_template, number_text
 from rlike.values import Value, Vector, as_vector, character, check_length
 
-_CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d+)?(?:\.(\d*))?(.?)", re.DOTALL)
+_CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(.?)", re.DOTALL)
 _WHOLE, _REAL = "dixXo", "feEgG"
 
 
@@ -38,13 +38,16 @@ class _Field(NamedTuple):
         return f"%{flags}{check_length(abs(self.width)) or ''}{precision}{self.letter}"
 
     def write(self, numbers: Floats) -> list[str]:
-        template = self.template
-        return [
-            template % (int(x) if self.letter in _WHOLE else x)
-            if math.isfinite(x)
-            else self._write_special(x)
-            for x in numbers.tolist()
-        ]
+        entries = numbers.tolist()
+        if math.isfinite(sum(entries)):
+            return self._write_finite(entries)
+        texts = iter(self._write_finite([x for x in entries if math.isfinite(x)]))
+        return [next(texts) if math.isfinite(x) else self._write_special(x) for x in entries]
+
+    def _write_finite(self, numbers: list[float]) -> list[str]:
+        return fill_template(
+            self.template, [*map(int, numbers)] if self.letter in _WHOLE else numbers
+        )
 
     def _write_special(self, number: float) -> str:
         text = "NA" if self.letter in _WHOLE else number_text(number)
@@ -56,11 +59,11 @@ class _Field(NamedTuple):
 
 
 class _Slot(NamedTuple):
-    """A field with the positions of the arguments that give its value and, for `*`, its width."""
+    """A field, and which arguments give its value and, for a `*`, its width or precision."""
 
     field: _Field
     argument: int
-    width_argument: int | None
+    star: tuple[str, int] | None
 
 
 @r_function("sprintf", "gettextf")
@@ -72,12 +75,15 @@ def sprintf(fmt: Vector, dots: Dots) -> Vector:
     count = common_length(fmt, *arguments)  # type: ignore[arg-type]
     if any(count % len(each) for each in (fmt, *arguments) if count):
         raise RlikeError("arguments of sprintf() cannot be recycled to the same length")
+    if count and len(fmt) == 1 and fmt.data[0] is not None:
+        return character(_fill(fmt.data[0], arguments, count))
     texts = np.full(count, None, object)
     for start, template in enumerate(fmt.data[:count]):
         if template is not None:
             rows = np.arange(start, count, len(fmt))
-            shares = [each.take(rows % len(each)) if len(fmt) > 1 else each for each in arguments]
-            texts[rows] = _fill(template, shares, len(rows))
+            texts[rows] = _fill(
+                template, [each.take(rows % len(each)) for each in arguments], len(rows)
+            )
     return Vector("character", texts)
 
 
@@ -89,6 +95,8 @@ def _fill(template: str, arguments: list[Vector], count: int) -> list[str]:
         counted = "one argument" if unused == 1 else f"{unused} arguments"
         warn(f"{counted} not used by format '{template}'")
     columns = [[part] if isinstance(part, str) else _column(part, arguments) for part in parts]
+    if len(columns) == 1:
+        return list(recycled(columns[0], count))
     return list(map("".join, zip(*(recycled(column, count) for column in columns), strict=True)))
 
 
@@ -105,35 +113,36 @@ def _parse(template: str) -> tuple[list[str | _Slot], int]:
             continue
         if not letter or letter not in f"{_WHOLE}{_REAL}s":
             raise RlikeError(f"unrecognised format specification '{match[0]}'; write % as %%")
-        width_argument = following if width == "*" else None
-        following += (width == "*") + (number is None)
+        if width == precision == "*":
+            raise RlikeError(f"at most one '*' is supported in each conversion, as in '{match[0]}'")
+        starred = "width" if width == "*" else "precision" if precision == "*" else ""
+        star = (starred, following) if starred else None
+        following += bool(star) + (number is None)
         argument = int(number or following) - 1
-        places = None if precision is None else int(precision or 0)
+        places = None if precision in (None, "*") else int(precision or 0)
         field = _Field(flags, int(width) if width and width != "*" else 0, places, letter)
-        parts.append(_Slot(field, argument, width_argument))
+        parts.append(_Slot(field, argument, star))
         needed = max(needed, following, argument + 1)
-    return [*parts, template[done:]], needed
+    return [part for part in (*parts, template[done:]) if part] or [""], needed
 
 
 def _column(slot: _Slot, arguments: list[Vector]) -> Sequence[str]:
     values = arguments[slot.argument]
-    if slot.width_argument is None:
+    if slot.star is None:
         return _convert(slot.field, values)
-    widths = arguments[slot.width_argument]
-    if not widths.is_numeric or widths.is_na().any():
+    setting, sizes = slot.star[0], arguments[slot.star[1]]
+    if not sizes.is_numeric or sizes.is_na().any():
         raise RlikeError("the argument for '*' in a format must be a number")
-    return [
-        _convert(
-            slot.field._replace(width=int(widths.data[row % len(widths)])),
-            values.take(np.array([row % len(values)])),
-        )[0]
-        for row in range(max(len(widths), len(values)))
-    ]
+    texts = []
+    for row in range(max(len(sizes), len(values))):
+        change: dict[str, Any] = {setting: int(sizes.data[row % len(sizes)])}
+        texts += _convert(slot.field._replace(**change), values.take(np.array([row % len(values)])))
+    return texts
 
 
 def _convert(field: _Field, values: Vector) -> list[str]:
-    template = field.template
     if field.letter == "s":
+        template = field.template
         texts = spelt_strings(values)
         if template == "%s":
             return texts
@@ -142,12 +151,14 @@ def _convert(field: _Field, values: Vector) -> list[str]:
         # Widths count bytes, as in C.
         return [(template.encode() % text.encode()).decode(errors="ignore") for text in texts]
     if values.kind in ("character", "list"):
-        raise RlikeError(f"invalid format '{template}'; use format %s for {values.kind} objects")
+        raise RlikeError(
+            f"invalid format '{field.template}'; use format %s for {values.kind} objects"
+        )
     if field.letter in _WHOLE and values.kind == "double":
         known = values.data[~np.isnan(values.data)]
         if ((known != np.trunc(known)) | (np.abs(known) >= 2**31)).any():
             raise RlikeError(
-                f"invalid format '{template}'; use format %f, %e or %g for numeric objects"
+                f"invalid format '{field.template}'; use format %f, %e or %g for numeric objects"
             )
     return field.write(values.data % 2**32 if field.letter in "xXo" else values.data)
 

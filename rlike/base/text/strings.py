@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -29,6 +30,7 @@ from rlike.values import (
     r_list,
 )
 
+_WHITESPACE = "[ \t\r\n]"
 _THE_END = np.array([1e6])
 
 
@@ -145,7 +147,12 @@ def strtrim(x: Value, width: Floats) -> Vector:
 @r_function("toupper")
 def toupper(x: Value) -> Vector:
     """The strings in upper case."""
-    return map_strings(lambda text: "ß".join(map(str.upper, text.split("ß"))), x)
+    return map_strings(_upper, x)
+
+
+def _upper(text: str) -> str:
+    """Python would spell ß as SS, which R leaves alone."""
+    return "ß".join(map(str.upper, text.split("ß"))) if "ß" in text else text.upper()
 
 
 @r_function("tolower")
@@ -176,9 +183,12 @@ def _character_range(ends: re.Match[str]) -> str:
 
 @r_function("trimws")
 def trimws(
-    x: Value, which: Literal["both", "left", "right"] = "both", whitespace: str = "[ \t\r\n]"
+    x: Value, which: Literal["both", "left", "right"] = "both", whitespace: str = _WHITESPACE
 ) -> Vector:
     """The strings without white space at their ends."""
+    if whitespace == _WHITESPACE:
+        strip = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[which]
+        return map_strings(lambda text: strip(text, _WHITESPACE[1:-1]), x)
     ends = {"left": f"^{whitespace}+", "right": f"{whitespace}+\\Z"}
     pattern = compile_pattern(ends.get(which) or "|".join(ends.values()), perl=True)
     return map_strings(lambda text: pattern.sub("", text), x)
@@ -187,24 +197,26 @@ def trimws(
 @r_function("startsWith")
 def starts_with(x: Vector, prefix: Vector) -> Vector:
     """Which strings start with the prefix."""
-    return logical(
-        [NA if None in pair else pair[0].startswith(pair[1]) for pair in _pairs(x, prefix)]
-    )
+    return _test_pairs(str.startswith, x, prefix)
 
 
 @r_function("endsWith")
 def ends_with(x: Vector, suffix: Vector) -> Vector:
     """Which strings end with the suffix."""
-    return logical(
-        [NA if None in pair else pair[0].endswith(pair[1]) for pair in _pairs(x, suffix)]
-    )
+    return _test_pairs(str.endswith, x, suffix)
 
 
-def _pairs(first: Vector, second: Vector) -> list[tuple[str, str]]:
+def _test_pairs(test: Callable[[str, str], bool], first: Vector, second: Vector) -> Vector:
     if first.kind != "character" or second.kind != "character":
         raise RlikeError("non-character object(s); use as.character()")
     sides = first.data.tolist(), second.data.tolist()
-    return list(zip(*(recycled(side, common_length(*sides)) for side in sides), strict=True))
+    count = common_length(*sides)
+    texts, ends = (recycled(side, count) for side in sides)
+    if any(None in side for side in sides):
+        return logical(
+            [NA if None in pair else test(*pair) for pair in zip(texts, ends, strict=True)]
+        )
+    return logical(np.fromiter(map(test, texts, ends), bool, count))
 
 
 @r_function("strrep")

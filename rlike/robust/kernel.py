@@ -19,7 +19,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.kernel_regression import kernel_estimates, kernel_radii
 from rlike.robust.arguments import require_range
-from rlike.robust.sample import Sample
+from rlike.robust.sample import Sample, predictor_names
 from rlike.robust.surfaces import NewPoints, SurfaceFit, fitted_surface, surface_sample
 from rlike.values import Data, RowNames, as_floats, record, to_r
 
@@ -80,8 +80,10 @@ def kerreg(
 ) -> KernelFit:
     """`kerreg` of a formula."""
     origin, frame = specify(kerreg, locals())
-    sample = surface_sample("kerreg", frame)
-    return KernelFit(origin, frame, *build_design(frame), frozenset(), sample, radii_of(sample))
+    variables = predictor_names(frame)
+    sample = surface_sample("kerreg", frame, variables)
+    coded = *build_design(frame), frozenset[str]()
+    return KernelFit(origin, frame, *coded, variables, sample, radii_of(sample))
 
 
 @r_method("predict", on=KernelFit)

@@ -13,7 +13,7 @@ from rlike.base.overview import summary
 from rlike.display import NamedVector, call_text
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.formulas.design import build_design
-from rlike.language import Formula, Promise, call_function, one_of, r_function
+from rlike.language import Formula, Promise, one_of, r_function
 from rlike.models.calls import specify
 from rlike.models.fit import Components
 from rlike.models.linear import check_weights, in_order, left_out, model_digits
@@ -26,7 +26,7 @@ from rlike.robust.arguments import in_written_order, require_positive, require_r
 from rlike.robust.results import ListResult
 from rlike.robust.smoothers import Family, require_local_model
 from rlike.robust.surfaces import SurfaceFit, surface_sample
-from rlike.values import Data, as_vector, character, python_name, record, to_r
+from rlike.values import Data, as_vector, character, python_name, record, to_python, to_r
 
 Surface: TypeAlias = Literal["interpolate", "direct"]
 Statistics: TypeAlias = Literal["approximate", "exact", "none"]
@@ -188,7 +188,8 @@ def loess(
     resists outliers. The arguments after `control` are `loess_control`'s, and apply without it.
     """
     origin, frame = specify(loess, locals())
-    sample = surface_sample("loess", frame, MOST_PREDICTORS)
+    variables = list(frame.predictors)  # As in R, even one that `-` takes out of the terms.
+    sample = surface_sample("loess", frame, variables, MOST_PREDICTORS)
     check_weights(frame)
     sample.predictors.require_variation("loess")
     local = _local_model(sample.names[:-1], span, enp_target, degree, parametric, drop_square)
@@ -203,6 +204,7 @@ def loess(
         frame,
         *build_design(frame),
         left_out(model=model),
+        variables,
         sample,
         fit_loess(sample.x, sample.y, local, settings, frame.weights, normalize),
         settings,
@@ -212,14 +214,11 @@ def loess(
 
 
 def _settings(control: Data) -> LoessSettings:
-    if not isinstance(control, LoessControl):
-        listed = as_vector(to_r(control))
-        if listed.kind != "list" or listed.names is None:
-            raise RlikeError("'control' must come from loess.control()")
-        control = call_function(
-            "loess.control", **dict(zip(listed.names, listed.data, strict=True))
-        )
-    return control.settings
+    listed = to_python(to_r(control))
+    given = {python_name(name): listed[name] for name in listed} if type(listed) is dict else {}
+    if given.pop("iter_trace", False) or set(given) != set(LoessSettings._fields):
+        raise RlikeError("'control' must come from loess.control()")
+    return loess_control(**given).settings
 
 
 def _local_model(

@@ -5,17 +5,19 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from rlike.display import AnovaTable, call_text
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
 from rlike.models.analysis_of_variance import comparable, falls
 from rlike.models.distributions import f_tail
+from rlike.numerics.arrays import NA
 from rlike.numerics.decimals import number_text, round_decimals
 from rlike.robust.loess_fit import LoessFit, two_decimals
 from rlike.robust.results import ListResult
 from rlike.robust.surfaces import NewPoints, fitted_surface
-from rlike.values import Data, Record, record
+from rlike.values import Data, Record, RowNames, object_array, record
 
 
 @record
@@ -117,4 +119,7 @@ def _anova(object: LoessFit, *others: Data) -> AnovaTable:
     models = "".join(f"Model {number}: {call}\n" for number, call in enumerate(calls, 1))
     title = f"Analysis of Variance:   denominator df {two_decimals(roughest.test_df)}\n"
     columns = {"ENP": round_decimals(enp, 2), "RSS": rss, "F-value": ratios, "Pr(>F)": p_values}
-    return AnovaTable.of(columns, None, [f"{models}\n{title}"])
+    numbers = pd.RangeIndex(1, len(fits) + 1)
+    rows = RowNames(object_array(f"[{number},]" for number in numbers), callers_index=numbers)
+    p_values[0] = NA
+    return AnovaTable.of(columns, rows, [f"{models}\n{title}"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,22 +14,26 @@ from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import Printed
 from rlike.numerics.arrays import Bools
 from rlike.robust.sample import Sample
-from rlike.values import Record, Vector, integer, named_list, record, to_r
+from rlike.values import Vector, integer, named_list, python_name, record, to_r
 
 
-class ListResult(Record):
-    """A result that prints as R prints the list of its components."""
+class ListResult:
+    """A record that a script gets as a plain list, whose `$p.value` is the field `p_value`.
 
-    r_class: ClassVar[tuple[str, ...]] = ("list",)
+    The list has the record's fields, unless `r_components` names others.
+    """
 
-    def as_list(self) -> Vector:
-        return named_list({name: to_r(self.component(name)) for name in self.component_names()})
+    r_components: ClassVar[tuple[str, ...]] = ()
 
-    def printed(self, **style: Any) -> str:
-        return render(self.as_list(), **style)
+    def component(self, name: str) -> Any:
+        return getattr(self, python_name(name))
 
-    def __str__(self) -> str:
-        return self.printed()
+    def __r_value__(self) -> Vector:
+        own = (field.name.replace("_", ".") for field in fields(self))  # type: ignore[arg-type]
+        return named_list({name: to_r(self.component(name)) for name in self.r_components or own})
+
+    def __repr__(self) -> str:
+        return render(self).rstrip("\n")
 
 
 class Illustrated(ListResult, Printed):

@@ -35,7 +35,7 @@ WeightMethod: TypeAlias = Literal["inv.var", "case"]
 Watched: TypeAlias = Literal["resid", "coef", "w"]
 
 _NOT_CONVERGED = "Ran {} iterations without convergence"
-_THROUGH_DOTS = ("w", "init", "psi", "scale_est", "k2", "maxit", "acc", "test_vec", *"kabc")
+_THROUGH_DOTS = ("init", "psi", "scale_est", "k2", "maxit", "acc", "test_vec", *"kabc")
 
 
 class Psi(NamedTuple):
@@ -133,7 +133,6 @@ def rlm(
     data: Data = None,
     weights: Promise | Data = None,
     *,
-    w: Data = None,
     init: Data = "ls",
     psi: Callable[..., Any] | str = psi_huber,
     scale_est: ScaleRule = "MAD",
@@ -172,7 +171,7 @@ def rlm(
     if one_of("method", method, Method) == "MM":
         weigher, (start, scale) = _mm_psi(problem, tuning), s_estimate(problem)
     else:
-        weigher, start = Psi(as_r_function(psi), tuning), _start(problem, first, init, w)
+        weigher, start = Psi(as_r_function(psi), tuning), _start(problem, first, init)
         scale = "MAD" if one_of("scale.est", scale_est, ScaleRule) == "MAD" else "Huber"
     for name, value in {"k2": k2, "maxit": maxit, **tuning}.items():
         require_positive(name, value)
@@ -207,22 +206,14 @@ def _mm_psi(problem: Problem, tuning: dict[str, float]) -> Psi:
     return Psi(as_r_function("psi.bisquare"), tuning)
 
 
-def _start(problem: Problem, first: Solution, init: Data, w: Data) -> Floats:
+def _start(problem: Problem, first: Solution, init: Data) -> Floats:
     value = to_r(init)
     if isinstance(value, Vector) and value.kind == "character":
-        if one_of("init", value.data[0], Literal["ls", "lts"]) == "lts":
-            return least_trimmed_squares(problem)
-        if w is None:
-            return first.coefficients
-        return problem.solve(_numbers("w", w, len(problem.y), least=0)).coefficients
+        is_trimmed = one_of("init", value.data[0], Literal["ls", "lts"]) == "lts"
+        return least_trimmed_squares(problem) if is_trimmed else first.coefficients
     if not (isinstance(value, Vector) and value.is_numeric):
         value = part_of(value, "coef", "coef")
-    return _numbers("init", value, problem.design.n_columns)
-
-
-def _numbers(name: str, given: Data, count: int, least: float = -np.inf) -> Floats:
-    values = as_floats(to_r(given))
-    if len(values) != count or not (np.isfinite(values) & (values >= least)).all():
-        kind = "weights" if least == 0 else "numbers"
-        raise RlikeError(f"'{name}' must be {count} finite {kind}")
-    return values
+    start = as_floats(value)
+    if len(start) != problem.design.n_columns or not np.isfinite(start).all():
+        raise RlikeError(f"'init' must give {problem.design.n_columns} finite coefficients")
+    return start

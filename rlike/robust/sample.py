@@ -29,12 +29,12 @@ class Sample:
     n_missing: int = 0
 
     @classmethod
-    def of_frame(cls, frame: ModelFrame) -> Sample:
-        """A model frame's variables, with the response last."""
+    def of_frame(cls, frame: ModelFrame, variables: list[str]) -> Sample:
+        """Some predictors of a model frame, and then its response if it has one."""
         if frame.offset is not None:
             raise UnsupportedError("an offset is not supported here; subtract it from the response")
         frame.refuse_non_finite()
-        names = [*predictor_names(frame), *frame.names[: frame.terms.has_response]]
+        names = [*variables, *frame.names[: frame.terms.has_response]]
         columns = [column for name in names for column in numeric_columns(frame.named[name], name)]
         return _complete_rows(columns, frame.row_names).placed_in(frame)
 
@@ -104,9 +104,8 @@ def predictor_names(frame: ModelFrame) -> list[str]:
 def read_sample(x: Data, y: Data = None, data: Data = None, x_name: str = "x") -> Sample:
     """The columns of `x` and then `y`, or a formula's predictors and then its response."""
     if is_formula(x):
-        return Sample.of_frame(
-            build_frame(as_formula(x), _formula_data(y, data), na_action="na.omit")
-        )
+        frame = build_frame(as_formula(x), _formula_data(y, data), na_action="na.omit")
+        return Sample.of_frame(frame, predictor_names(frame))
     if data is not None:
         raise RlikeError(f"'data' goes with a formula, such as \"y ~ x\"; '{x_name}' is not one")
     given = {x_name: x} if y is None else {x_name: x, "y": y}

@@ -16,7 +16,7 @@ from rlike.models.fit import Components
 from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Floats
 from rlike.robust.fits import RobustModel, single_response
-from rlike.robust.sample import Sample, numeric_columns, predictor_names
+from rlike.robust.sample import Sample, numeric_columns
 from rlike.values import Data, Vector, record, row_names_of, to_r
 
 
@@ -24,6 +24,7 @@ from rlike.values import Data, Vector, record, row_names_of, to_r
 class SurfaceFit(RobustModel):
     """A response smoothed on numeric predictors."""
 
+    variables: list[str]
     sample: Sample
 
     components: ClassVar[Components] = {
@@ -49,10 +50,12 @@ def fitted_surface(object: SurfaceFit) -> UnnamedInR:
     return UnnamedInR.from_r(to_r(object.padded(object.fitted_values.copy())))
 
 
-def surface_sample(method: str, frame: ModelFrame, most: int | None = None) -> Sample:
+def surface_sample(
+    method: str, frame: ModelFrame, variables: list[str], most: int | None = None
+) -> Sample:
     """The variables of a frame, which must be one response and up to `most` numeric predictors."""
     single_response(method, frame)
-    sample = Sample.of_frame(frame)
+    sample = Sample.of_frame(frame, variables)
     count = len(sample.names) - 1
     if not 1 <= count <= (most or count):
         wanted = f"1 to {most} predictors" if most else "at least one predictor"
@@ -78,9 +81,10 @@ class NewPoints(NamedTuple):
             is_named = not {"names", "dimnames"}.isdisjoint(given.attrs)
             return cls(points, row_names_of(newdata), None if is_named else {})
         frame = recode(fit.frame, fit.recipe, newdata, na_action)[0]
-        names = predictor_names(fit.frame)
         columns = [
-            column for name in names for _, column in numeric_columns(frame.named[name], name)
+            column
+            for name in fit.variables
+            for _, column in numeric_columns(frame.named[name], name)
         ]
         points, grid = np.array(columns).T, given.attrs.get("out.attrs")
         if grid is not None and grid.get("dim").data.prod() == len(points):

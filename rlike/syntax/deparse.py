@@ -208,6 +208,7 @@ class _Writer:
                 if self.length > self.width:
                     self.indent = indent + indented
                     self.end_line()
+                    self.write("")  # The line is indented even if the argument is empty.
             if name:
                 self.write(quote_name(name) + ("" if are_parameters and not value else " = "))
             self.node(value)

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rlike import kerreg, pbcor
+from rlike import kerreg, lplot, pbcor, relplot
 from rlike.language import call_function
 from rlike.numerics import order_statistics
 from rlike.numerics.kernel_regression import kernel_radii
 from rlike.numerics.robust import correlations, outlier_rules, scatter
-from rlike.values import as_vector, to_r
+from rlike.values import python_name, to_r
 
 pytestmark = pytest.mark.filterwarnings("ignore::rlike.RlikeWarning")
 
@@ -97,14 +97,13 @@ def run(function, variables, arguments, fields):
     result = call_function(function, *variables, **arguments)
     if function == "kerreg":
         return {"value": result.data}
-    listed = as_vector(result)
-    found = dict(zip(listed.names, listed.data, strict=True))
+    found = dict(zip(result.names, result.data, strict=True))
     found = {
         field: np.nan if value is None else to_r(value).array for field, value in found.items()
     }
     if function == "relplot":
         for ring in ("inner", "outer"):
-            found[f"{ring}.x"], found[f"{ring}.y"] = getattr(result, ring)[::20].T
+            found[f"{ring}.x"], found[f"{ring}.y"] = getattr(relplot(*variables), ring)[::20].T
     assert list(found) == list(fields)
     return found
 
@@ -131,7 +130,7 @@ def columns(case):
 
 def smooth_of(case):
     options = {name: value for name, value in case["args"].items() if name not in ("x", "y")}
-    return call_function("lplot", *columns(case), **options)
+    return lplot(*columns(case), **{python_name(name): value for name, value in options.items()})
 
 
 @pytest.mark.parametrize("case", recorded(MISPAIRED_IN_THE_POWER), ids=name_of)

@@ -12,10 +12,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from rlike.errors import RlikeError, warn
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.numerics.order_statistics import median
-from rlike.numerics.random.sampling import sample_positions
 from rlike.numerics.random.stream import current_stream
 from rlike.numerics.robust.m_estimation import NORMAL_QUARTILE, Problem
 
@@ -90,7 +89,7 @@ def _exact_fits(problem: Problem, count: int | None) -> Iterator[tuple[Floats, F
     x, y = problem.design.dense(), problem.y
     if problem.precisions is not None:
         x, y = x * np.sqrt(problem.precisions)[:, None], y * np.sqrt(problem.precisions)
-    subsets = np.array(_subsets(*x.shape, count))
+    subsets = _subsets(*x.shape, count)
     systems = x[subsets]
     remainders = np.abs(np.linalg.qr(systems, "r").diagonal(axis1=1, axis2=2))
     regular = (remainders > DEFAULT_TOL * np.linalg.norm(systems, axis=1)).all(axis=1)
@@ -102,8 +101,15 @@ def _exact_fits(problem: Problem, count: int | None) -> Iterator[tuple[Floats, F
         yield fits[start : start + size], (y - fits[start : start + size] @ x.T) ** 2
 
 
-def _subsets(n: int, p: int, count: int | None) -> list[tuple[int, ...]]:
+def _subsets(n: int, p: int, count: int | None) -> Ints:
+    """All the subsets if they are few, or else a sample. MASS truncates one uniform for each row."""
     if math.comb(n, p) < (count or _MOST_ENUMERATED):
-        return list(itertools.combinations(range(n), p))
-    stream = current_stream()
-    return [tuple(sample_positions(stream, n, p)) for _ in range(count or min(500 * p, 3000))]
+        return np.array(list(itertools.combinations(range(n), p)))
+    uniforms = current_stream().uniforms(p * (count or min(500 * p, 3000))).reshape(-1, p)
+    picks = (uniforms * (n - np.arange(p))).astype(np.intp)
+    # Each pick's place in the deck is filled by the last card, so trace the later picks back.
+    rows = picks.copy()
+    for turn in reversed(range(p - 1)):
+        later = rows[:, turn + 1 :]
+        later[later == picks[:, turn, None]] = n - 1 - turn
+    return rows

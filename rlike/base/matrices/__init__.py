@@ -2,9 +2,9 @@
 
 from rlike.base.matrices import binding, products, scaling, solving, spectra  # noqa: F401
 from rlike.base.matrices.covariance import cov, sd, var
-from rlike.base.vectors.r_vector import for_python
+from rlike.base.vectors.r_vector import by_row_for_python
 
-scale = for_python(scaling.scale)
-mahalanobis = for_python(solving.mahalanobis)
+scale = by_row_for_python(scaling.scale)
+mahalanobis = by_row_for_python(solving.mahalanobis)
 
 __all__ = ["cov", "mahalanobis", "scale", "sd", "var"]

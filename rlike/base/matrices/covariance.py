@@ -12,13 +12,14 @@ from rlike.base.matrices.construction import as_matrix, labels_along
 from rlike.base.vectors.operands import has_na, numeric_operand, without_na
 from rlike.display import Matrix
 from rlike.errors import RlikeError, warn
-from rlike.language import r_function
+from rlike.language import one_of, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.ranking import concordance, ranking
 from rlike.numerics.sums import variance_of, wide_sum
 from rlike.values import Data, Vector, as_floats, double, make_matrix, to_r
 
 Use = Literal["everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"]
+Method = Literal["pearson", "kendall", "spearman"]
 Statistic = Callable[[Floats, Floats], Floats]
 
 
@@ -29,6 +30,7 @@ def between_columns(x: Data, y: Data, use: Use, statistic: Statistic, function: 
     `statistic` takes two complete arrays of two or more rows, the same one twice if there is no
     `y`, and gives a row for each column of the first.
     """
+    use = one_of("use", use, Use)
     first = _numeric_table(x, function)
     second = first if y is None else _numeric_table(y, function)
     if y is None and len(first.dim or ()) != 2:
@@ -112,7 +114,7 @@ def cov(
     x: Data,
     y: Data = None,
     use: Use = "everything",
-    method: Literal["pearson", "kendall", "spearman"] = "pearson",
+    method: Method = "pearson",
 ) -> Any:
     """The covariance of two vectors, or the covariances among the columns of a table."""
     statistics = {
@@ -120,7 +122,9 @@ def cov(
         "spearman": _rank_covariance,
         "kendall": _sign_covariance,
     }
-    return _as_number_or_matrix(between_columns(x, y, use, statistics[method], "cov"))
+    return _as_number_or_matrix(
+        between_columns(x, y, use, statistics[one_of("method", method, Method)], "cov")
+    )
 
 
 @r_function("var", package="stats")

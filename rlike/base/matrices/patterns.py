@@ -113,7 +113,7 @@ def _toeplitz(x: Vector) -> Vector:
     return make_array(x.data[np.abs(places[:, None] - places)], kind=x.kind)
 
 
-@r_function("isSymmetric", "isSymmetric.matrix")
+@r_function("isSymmetric")
 def is_symmetric(
     object: Vector, tol: float = 100 * sys.float_info.epsilon, check_attributes: bool = True
 ) -> bool:

@@ -182,7 +182,7 @@ def _qr_coef(qr: Value, y: Value) -> Vector:
     return like_right_side(make_matrix(solution, parts.column_labels(), labels_along(right, 1)), y)
 
 
-@r_function("qr.solve", "solve.qr")
+@r_function("qr.solve")
 @r_method("solve", on="qr")
 def _qr_solve(a: Value, b: Value = None, tol: float = 1e-7) -> Vector:
     decomposed = a if inherits(a, "qr") else qr(a, tol)

@@ -34,7 +34,7 @@ _MODES = {"integer": "numeric", "double": "numeric", "closure": "function", "bui
 _MODES |= {"symbol": "name", "language": "call"}
 
 
-@r_function("all.equal", "all.equal.numeric")
+@r_function("all.equal")
 def all_equal(
     target: Value,
     current: Value,

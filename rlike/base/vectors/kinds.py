@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.base.vectors.combine import unlist
 from rlike.base.vectors.operands import attrs_named, count_operand, entry_names
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import r_function
@@ -87,16 +86,6 @@ def _as_vector(x: Value, mode: str = "any") -> Value:
     if not isinstance(x, Vector) or x.kind == "list":
         return x
     return character(as_strings(x)) if x.is_factor else Vector(x.kind, x.data)
-
-
-@r_function("storage.mode<-", "mode<-")
-def _set_mode(x: Vector, value: str) -> Vector:
-    if x.is_factor:
-        raise RlikeError("invalid to change the storage mode of a factor")
-    if value == "numeric" and x.kind == "integer":
-        return x
-    entries = unlist(x) if x.kind == "list" and value != "list" else x
-    return as_kind(as_vector(entries), _kind_of_mode(value)).with_only(x.attrs)
 
 
 @r_function("is.numeric")

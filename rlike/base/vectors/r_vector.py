@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec
 
 import numpy as np
+import pandas as pd
 
 from rlike.base.vectors import quantiles, sequences
 from rlike.base.vectors.combine import combine
@@ -75,6 +76,21 @@ def for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, An
     @functools.wraps(function)
     def convert(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Any:
         return _for_user(function(*args, **kwargs))
+
+    return convert
+
+
+def by_row_for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, Any]:
+    """As `for_python`, where the result has a row for each of `x` and so takes the index of `x`."""
+
+    @functools.wraps(function)
+    def convert(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Any:
+        result = _for_user(function(*args, **kwargs))
+        x: Data = args[0] if args else kwargs["x"]
+        is_indexed = all(isinstance(each, pd.Series | pd.DataFrame) for each in (x, result))
+        if is_indexed and len(result) == len(x):
+            result.index = x.index
+        return result
 
     return convert
 

@@ -8,7 +8,7 @@ import io
 import numpy as np
 
 from rlike.base.overview.structure import structure
-from rlike.base.vectors.operands import count_operand, numeric_operand
+from rlike.base.vectors.operands import attrs_named, count_operand, numeric_operand
 from rlike.base.vectors.sequences import rep
 from rlike.display import PrintStyle, printer
 from rlike.errors import RlikeError
@@ -16,7 +16,7 @@ from rlike.language import extract, r_function, subset_rows
 from rlike.language.operators import operate
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session, using_session
-from rlike.values import Value, Vector, integer, named_list
+from rlike.values import Value, Vector, double, integer, named_list
 
 
 @r_function("diff")
@@ -26,10 +26,14 @@ def _diff(x: Value, lag: int = 1, differences: int = 1) -> Value:
     vector = numeric_operand(x, "diff")
     if lag * differences >= vector.n_rows:
         return x and vector.take(np.arange(0))
+    timing = attrs_named(vector, "tsp", "class") if "tsp" in vector.attrs else {}
     for _ in range(differences):
         later, earlier = _rows(vector, lag, vector.n_rows), _rows(vector, 0, vector.n_rows - lag)
         vector = operate("-", later, earlier)
-    return vector
+    if timing:
+        start, end, frequency = timing["tsp"].data
+        timing["tsp"] = double([start + lag * differences / frequency, end, frequency])
+    return vector.with_attrs(timing)
 
 
 def _rows(x: Vector, start: int, stop: int) -> Value:

@@ -18,7 +18,7 @@ from rlike.base.vectors.operands import (
     without_na,
 )
 from rlike.base.vectors.ordering import sort_key
-from rlike.errors import RlikeError, warn
+from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import NA, Floats, is_plain_nan
 from rlike.numerics.order_statistics import median
@@ -104,6 +104,8 @@ def _parallel_extreme(values: list[Value], choose: np.ufunc, function: str) -> V
     vectors = [vector_operand(value, function) for value in values]
     if not vectors:
         raise RlikeError(f"{function}() needs at least one argument")
+    if any(vector.kind == "list" for vector in vectors):
+        raise UnsupportedError(f"{function}() of a list or a data frame; use as.matrix() first")
     sizes = [len(vector) for vector in vectors]
     length = max(sizes) if all(sizes) else 0
     if length and any(length % size for size in sizes):
@@ -120,12 +122,12 @@ def _parallel_extreme(values: list[Value], choose: np.ufunc, function: str) -> V
     return pool.pick(match_positions(double(best), double(key)), attrs)
 
 
-@r_function("pmin", "pmin.int")
+@r_function("pmin")
 def _pmin(dots: Dots, na_rm: bool = False) -> Vector:
     return _parallel_extreme(dots.values, np.fmin if na_rm else np.minimum, "pmin")
 
 
-@r_function("pmax", "pmax.int")
+@r_function("pmax")
 def _pmax(dots: Dots, na_rm: bool = False) -> Vector:
     return _parallel_extreme(dots.values, np.fmax if na_rm else np.maximum, "pmax")
 

@@ -16,7 +16,7 @@ from rlike.session import current_session
 HEAD_ROWS = 30
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
-_OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", ",": "commas"}
+_OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs"}
 
 
 class Row(NamedTuple):
@@ -123,23 +123,21 @@ def _usual_width(rows: list[Row]) -> int:
     return Counter(len(row.fields) for row in reversed(rows)).most_common(1)[0][0]
 
 
-def _fits(rows: list[Row]) -> bool:
+def _is_table(rows: list[Row]) -> bool:
     widths = {len(row.fields) for row in rows}
     return len(widths) == 1 and widths != {1}
 
 
 def with_evident_separator(dialect: Dialect, text: str) -> Dialect:
-    """The dialect, or another if its separator plainly is not the file's and another one is."""
-    rows = dialect.head(text)
-    if not dialect.sep or len(rows) < 2:
-        return dialect
+    """The dialect, with another separator if that one makes a table and commas plainly do not."""
+    rows = dialect.head(text) if dialect.sep == "," else []
     for sep, name in _OTHER_SEPARATORS.items():
-        if sep == dialect.sep or sep not in text[:10_000]:
+        if len(rows) < 2 or (_is_table(rows) and not _has_numbers_cut_in_two(rows, sep)):
             continue
         other = replace(dialect, sep=sep)
         other_rows = other.head(text)
-        is_better = not _fits(rows) or _has_numbers_cut_in_two(rows, sep)
-        if is_better and len(other_rows) > 1 and _fits(other_rows[len(other_rows) // 4 :]):
+        title = title_lines(other_rows)
+        if _is_table([row for row in other_rows if row.line > title]):
             other = replace(other, dec=_evident_decimal_mark(other, text))
             marks = " and decimal commas" if other.dec == "," else ""
             current_session().note(f"Note: the file has {name}{marks}, and was read that way.\n")
@@ -158,7 +156,7 @@ def _evident_decimal_mark(dialect: Dialect, text: str) -> str:
         edge = f'{dialect.sep}\n" '
         return re.search(rf"(?<![^{edge}])[-+]?(?:{pattern})(?![^{edge}])", text)
 
-    if dialect.sep == "," or not (field(r"\d*,\d+") or field(r"[1-9]\d{0,2}\.\d{3}")):
+    if not (field(r"\d*,\d+") or field(r"[1-9]\d{0,2}\.\d{3}")):
         return "."
     for mark in ",.":
         if field(rf"\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0|\d{{4,}})[{mark}]\d+"):

@@ -65,11 +65,20 @@ def _parsed(file: str, extension: str) -> Any:
     import rdata
 
     content = existing_file(file).read_bytes()
+    expanders = {**rdata.parser.DEFAULT_ALTREP_MAP, b"deferred_string": _numbers_as_text}
     try:
         with warnings.catch_warnings(action="ignore"):  # It guesses from the extension aloud.
-            return rdata.parser.parse_data(content, extension=extension).object
+            return rdata.parser.parse_data(
+                content, extension=extension, altrep_constructor_dict=expanders
+            ).object
     except Exception as problem:  # The parser has no error class of its own.
         raise RlikeError(f"'{file}' is not an R data file, or is damaged") from problem
+
+
+def _numbers_as_text(state: Any) -> tuple[Any, Any]:
+    """R saves `as.character(numbers)` as the numbers; rdata would spell an NA among them "nan"."""
+    node = _encoded(character(as_strings(_decoded(state.value[0]))))
+    return node.info, node.value
 
 
 def _tagged(pairs: Any) -> Iterator[tuple[str, Any]]:

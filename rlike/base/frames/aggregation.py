@@ -105,7 +105,7 @@ def _summaries(
 
 
 def _every_combination(grouping: Grouping, cells: Ints) -> tuple[list[Ints], Ints]:
-    """For each combination of levels that occur: a row with each level, and its place in `cells`."""
+    """For each combination of the levels met: a row with each level, and its place in `cells`."""
     met = [np.unique(each.codes, return_index=True) for each in grouping.factors]
     met = [(codes[codes >= 0], rows[codes >= 0]) for codes, rows in met]
     grid = np.indices([len(codes) for codes, _ in met][::-1]).reshape(len(met), -1)[::-1]

@@ -38,7 +38,7 @@ def cut(
 ) -> Vector:
     """A factor of the intervals that the numbers `x` fall in.
 
-    `breaks` is the cut points or a number of equal intervals. `labels=False` gives interval numbers.
+    `breaks` is the cut points or a number of equal intervals. `labels=False` numbers them.
     """
     numbers, names = as_vector(to_r(x)), to_r(labels)
     if not numbers.is_numeric or numbers.kind == "logical":

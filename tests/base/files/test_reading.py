@@ -54,6 +54,8 @@ def test_a_changed_reading_is_reported(capsys):
 
 def test_semicolons_inside_text_are_left_alone():
     assert read_csv(text="a;b,c\nx;y,1\nz;w,2").columns.tolist() == ["a.b", "c"]
+    assert read_csv(text="id,codes\n" + "1,3;4\n" * 9)["codes"].tolist() == ["3;4"] * 9
+    assert read_csv(text="tags\n" + "a;b\n" * 9)["tags"].tolist() == ["a;b"] * 9
     assert read_csv(text='a,b\n1,"x\n,\ny"\n,\n')["b"].tolist() == ["x\n,\ny"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rlike import RlikeError
+from rlike import RlikeError, lm, read_csv
 from rlike.base.files.stray_words import check_not_spoilt_numbers
 from rlike.base.frames.factors import as_factor
 from rlike.values import character
@@ -28,3 +28,10 @@ def test_the_stray_cell_is_named(column, cell):
 )
 def test_a_fair_factor_passes(texts):
     assert check_not_spoilt_numbers("x", character(texts)) is None
+
+
+def test_a_model_stops_unless_the_factor_is_asked_for():
+    d = read_csv(text="y,x\n" + "".join(f"{n % 7},{x}\n" for n, x in enumerate([*NUMBERS, "?"])))
+    with pytest.raises(RlikeError, match=r'row 21 holds "\?"'):
+        lm("y ~ x", d)
+    assert len(lm("y ~ factor(x)", d).coef()) == 21

@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from rlike.errors import RlikeError, UnsupportedError
+from rlike.errors import UnsupportedError
 from rlike.language.closures import Closure
 from rlike.language.environment import Arguments, Environment, Promise
 from rlike.language.evaluator import (
     Frame,
     Function,
     Invisible,
+    as_r_error,
     call_with,
     current_frame,
     visible_function,
@@ -84,13 +85,8 @@ class Builtin(Function):
                 raise
             message = f"rlike's {self.name}() does not support the {error.culprit}"
             raise UnsupportedError(message) from None
-        except (RlikeError, RecursionError, BrokenPipeError):
-            raise
-        except MemoryError:
-            raise RlikeError(f"{self.name}() ran out of memory") from None
         except Exception as problem:
-            cause = f"{type(problem).__name__}: {problem}"
-            raise RlikeError(f"{self.name}() cannot use these arguments ({cause})") from problem
+            raise as_r_error(problem, f"{self.name}()")  # noqa: B904
         finally:
             current_frame.reset(token)
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rlike.errors import RlikeError
+from rlike.errors import RlikeError, Span
 from rlike.language.environment import ABSENT, Arguments, Dots, Environment, Promise
 from rlike.language.library import EVERY_FUNCTION, missing_function
 from rlike.syntax import Argument, Call, Constant, FunctionDef, Inline, Node, Symbol
@@ -116,6 +116,22 @@ def run(node: Node, env: Environment) -> Any:
     except RlikeError as error:
         error.span = error.span or node.span
         raise
+    except Exception as problem:
+        raise as_r_error(problem, f"`{node.name}`", node.span)  # noqa: B904
+
+
+def as_r_error(problem: Exception, culprit: str, span: Span | None = None) -> Exception:
+    """Whatever a library raised at arguments that no check foresaw, as an error of the script."""
+    if isinstance(problem, RlikeError | RecursionError | BrokenPipeError):
+        return problem
+    if isinstance(problem, MemoryError | OSError):
+        cause = getattr(problem, "strerror", None) or str(problem) or "out of memory"
+        error = RlikeError(f"{culprit} failed: {cause}", span)
+    else:
+        cause = f"{type(problem).__name__}: {problem}"
+        error = RlikeError(f"{culprit} cannot use these arguments ({cause})", span)
+    error.__cause__ = problem
+    return error
 
 
 def value_of(node: Node, env: Environment) -> Any:

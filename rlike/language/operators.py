@@ -19,7 +19,6 @@ from rlike.values import (
     Vector,
     as_floats,
     as_strings,
-    as_vector,
     character,
     check_length,
     class_of,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -131,6 +132,7 @@ def cell_positions(array: Vector, index: Value) -> Ints | None:
 
 def grid_positions(axes: list[Ints], shape: tuple[int, ...]) -> Ints:
     """The positions in an array's data of every combination of positions along its axes."""
+    check_length(math.prod(map(len, axes)))
     cells, stride = axes[0], 1
     for axis, extent in zip(axes[1:], shape, strict=False):
         stride *= extent

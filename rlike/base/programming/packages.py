@@ -27,7 +27,6 @@ from rlike.session import current_session
 from rlike.syntax import Call, Symbol, deparse
 from rlike.values import Value, Vector, as_strings, character
 
-
 _DEPENDS = {"car": ["carData"], "tidyverse": ["magrittr"], "dplyr": ["magrittr"]}
 _ALWAYS_THERE = (*DEFAULT_PACKAGES, "datasets", "magrittr")
 

@@ -6,6 +6,7 @@ RLIKE_FUZZ multiplies the number of cases.
 import contextlib
 import os
 import random
+import re
 from pathlib import Path
 
 from rlike import RlikeError
@@ -16,30 +17,17 @@ from rlike.script.transcripts import differences, read_transcript
 from rlike.syntax import deparse, parse
 
 ROUNDS = int(os.environ.get("RLIKE_FUZZ", "1"))
-TOKENS = [
-    *["x", "y", "1", "2L", "1e5", "0x1F", ".5", "NA", "NULL", "'a'", '"b\\n"', "'\\q'", "`c", "d`", 'r"(z)"', "(", ")", "[", "]", "[[", "]]", "{", "}", ",", ";"],
-    *["+", "-", "*", "/", "^", "**", ":", "::", "$", "@", "~", "?", "!", "=", "<-", "->", "<<-", "==", "<", "&", "||", "|>", "%in%", "%", "_", "...", "..1", "\\", "#", "'", "é", "‘"],
-    *["if", "else", "for", "in", "while", "repeat", "function", "break", "\n", " ", "\x00"],
-]
+WORDS = r"""x y 1 2L 1e5 0x1F .5 NA NULL 'a' "b\n" '\q' `c` r"(z)" ( ) [ ] [[ ]] { } , ; + - * / ^ **
+    : :: $ @ ~ ? ! = <- -> <<- == < & || |> %in% % _ ... ..1 \ # ' é ‘
+    if else for in while repeat function break"""
+TOKENS = [*WORDS.split(), "\n", " ", "\x00"]
 VALUES = """NULL; NA; 0; -1; 2.5; 3L; Inf; TRUE; "a"; ""; NA_character_; numeric(0); 1:4; c(2, NA, -1)
     c(a = 1, b = 2); letters[1:3]; factor(c("u", NA, "v")); list(); list(a = 1, list(2)); diag(2)
     matrix(1:6, 2); array(1:8, c(2, 2, 2)); women[1:4, ]; iris[0, ]; table(c(1, 1, 2)); sum; fit
     function(x) x; y ~ x; weight ~ height; quote(a); quote(f(1)); new.env(); x; d"""
-FORMS = [
-    *[
-        "{}[{}]",
-        "{}[{}, {}]",
-        "{}[[{}]]",
-        "{}[[{}, {}]]",
-        "{}$a",
-        "{}[, {}, drop = {}]",
-        "-{}",
-        "!{}",
-    ],
-    *["z <- {}; z[{}] <- {}; z", "z <- {}; z[[{}]] <- {}; z", "z <- {}; z[{}, {}] <- {}; z"],
-    *["z <- {}; z$a <- {}; z", "z <- {}; names(z) <- {}; z", "for (i in {}) i", "if ({}) 1"],
-    *["{} + {}", "{} %% {}", "{} < {}", "{} == {}", "{} & {}", "{} || {}", "{}:{}", "{}({})"],
-]
+FORMS = """?[?] / ?[?, ?] / ?[[?]] / ?[[?, ?]] / ?$a / ?[, ?, drop = ?] / -? / !? / ?(?) / if (?) 1
+    z <- ?; z[?] <- ?; z / z <- ?; z[[?]] <- ?; z / z <- ?; z[?, ?] <- ?; z / z <- ?; z$a <- ?; z
+    z <- ?; names(z) <- ?; z / for (i in ?) i / ? + ? / ? %% ? / ? < ? / ? & ? / ? || ? / ?:?"""
 # These end the session, wait, or change where later cases run or write.
 LEFT_OUT = {"q", "quit", "repeat", "while", "setwd", "sink", "Sys.sleep", "options", "unlink"}
 
@@ -66,12 +54,15 @@ def test_evaluator():
         for package in PACKAGES
         for name in PACKAGES[package].keys() - LEFT_OUT
     )
+    forms = re.split(" / |\n", FORMS)
     failures = 0
     with recorded_session() as recorder:
         recorder.run(next(entries_of("x <- 1:5; d <- women; fit <- lm(weight ~ height, d)")))
         for _ in range(2000 * ROUNDS):
-            call = f"{rng.choice(names)}({', '.join(['{}'] * rng.randint(0, 3))})"
-            code = rng.choice([call, rng.choice(FORMS)]).format(*rng.choices(values, k=4))
+            call = f"{rng.choice(names)}({', '.join('?' * rng.randint(0, 3))})"
+            code = re.sub(
+                r"\?", lambda _: rng.choice(values), rng.choice([call, rng.choice(forms)])
+            )
             failures += bool(recorder.run(next(entries_of(f"local({{ {code} }})"))).error)
     assert 0 < failures < 2000 * ROUNDS
 

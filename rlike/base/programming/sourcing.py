@@ -9,7 +9,6 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
     Environment,
     Invisible,
-    Promise,
     calling_environment,
     evaluate,
     find_function,
@@ -19,8 +18,8 @@ from rlike.language import (
 from rlike.language.evaluator import evaluate_visibly
 from rlike.language.library import BASE
 from rlike.session import current_session
-from rlike.syntax import Node, Symbol, call, parse
-from rlike.values import Value
+from rlike.syntax import Argument, Call, Inline, Node, parse
+from rlike.values import spell
 
 _WILCOX_FILE = re.compile(r"rallfun", re.IGNORECASE)
 
@@ -39,12 +38,9 @@ def read_code(path: Path, encoding: str = "utf-8") -> str:
 def evaluate_and_print(statement: Node, env: Environment) -> None:
     result = evaluate_visibly(statement, env)
     if type(result) is not Invisible:
-        _print(result, env)
-
-
-def _print(value: Value, env: Environment) -> None:
-    printer = find_function("print", BASE)
-    printer.invoke([(None, Promise(Symbol("x"), env, value))], call("print"), env)
+        # R's own print, whatever the script has done with that name.
+        printer = Inline(find_function("print", BASE), spell)
+        evaluate(Call(printer, [Argument(None, Inline(result, spell))]), env)
 
 
 @r_function("source", invisible=True)

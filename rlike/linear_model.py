@@ -158,18 +158,16 @@ def glm(
     control: a `glm_control`; without one, `epsilon`, `maxit` and `trace` serve.
     The other arguments are those of `lm`.
     """
+    model_family = as_family(family)
     origin, frame = specify(glm, locals(), extras=("etastart", "mustart"))
     _check_method(method, "glm.fit")
     design, recipe = build_design(frame, contrasts)
-    family, control = (
-        as_family(family),
-        as_control(control, epsilon=epsilon, maxit=maxit, trace=trace),
-    )
+    control = as_control(control, epsilon=epsilon, maxit=maxit, trace=trace)
     fit = GeneralizedLinearModel(
         *(origin, frame, design, recipe, left_out(model=model, x=x, y=y)),
-        **fit_generalized(frame, design, family, control, Start.of(start, frame)),
+        **fit_generalized(frame, design, model_family, control, Start.of(start, frame)),
         tol=control.tol,
-        model_family=family,
+        model_family=model_family,
         control=control,
         source=data if origin.values is None else origin.values.get("data"),
     )

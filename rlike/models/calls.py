@@ -15,6 +15,7 @@ from types import FunctionType
 from typing import Any
 
 from rlike.base.vectors.r_vector import RVector
+from rlike.errors import UnsupportedError, did_you_mean
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.formulas.terms_functions import formula as formula_of
 from rlike.language import (
@@ -71,7 +72,10 @@ class ModelCall:
         """The function's parameter that a name in full, or the start of one, stands for."""
         parameters = (*_defaults(self.function), DOTS)
         target = match_arguments(parameters, (name,), python_name, len(parameters))[0]
-        return name if target == DOTS else target
+        if target == DOTS:
+            hint = did_you_mean(name, parameters)
+            raise UnsupportedError(f"{self.function.__name__}() has no argument '{name}'{hint}")
+        return target
 
     def again(self, changes: Mapping[str, Any]) -> Any:
         """Fit again with other arguments."""

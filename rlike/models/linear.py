@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, NoReturn, Self
 
@@ -213,7 +213,7 @@ class LinearFit(DesignedFit):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the per-row results that were cached."""
-        return {name: self.__dict__[name] for name in self.__dataclass_fields__}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 def model_digits(digits: int | None) -> int:

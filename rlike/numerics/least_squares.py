@@ -19,6 +19,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from rlike.errors import RlikeError
 from rlike.numerics.arrays import NA, Bools, Floats, Ints
 from rlike.numerics.design import Design
 from rlike.numerics.reduction import (
@@ -63,6 +64,8 @@ class Triangle:
 
     def solve(self, tol: float = DEFAULT_TOL) -> Solution:
         """Regress the first response on X."""
+        if not tol >= 0:
+            raise RlikeError(f"'tol' must not be negative, but is {tol:g}")
         count, matrix = self.n_columns, self.matrix
         limits = tol * np.hypot.reduce(matrix[:count, :count], axis=0)
         if (np.abs(matrix.diagonal()[:count]) > limits).all():

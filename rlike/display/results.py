@@ -11,6 +11,7 @@ names as `h`. It does not keep R's other attributes, such as the heading of an a
 
 from __future__ import annotations
 
+import copy
 import html
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
@@ -75,15 +76,16 @@ class _Result:
     def _from_pandas(self) -> Vector:
         raise NotImplementedError
 
-    def _current_rows(self) -> RowNames:
+    def _names_for(self, index: pd.Index) -> RowNames:
+        """R's names for the labels of one axis."""
         rows = self._r_rows
-        if rows is not None and rows.index.equals(self.index):
+        if rows is not None and rows.index.equals(index):
             return rows
-        if rows is not None and rows.index.is_unique and self.index.nlevels == rows.index.nlevels:
-            positions: Ints = rows.index.get_indexer(self.index)
+        if rows is not None and rows.index.is_unique and index.nlevels == rows.index.nlevels:
+            positions: Ints = rows.index.get_indexer(index)
             if (positions >= 0).all():
                 return rows.take(positions)
-        return RowNames(self.index, distinct=False)
+        return RowNames(index, distinct=False)
 
     def __getattr__(self, name: str) -> Any:
         if "_r_pending" not in self.__dict__:
@@ -100,6 +102,15 @@ class _Result:
             return self.from_r, (self.__r_value__(),)
         state = self.__getstate__() | {"_r_origin": self._r_origin}  # type: ignore[operator]
         return object.__new__, (type(self),), state
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        """Unlike pandas' `copy`, which its operations start from, this keeps R's attributes."""
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.copy().__getstate__() | {"_r_origin": self._r_origin})  # type: ignore[attr-defined]
+        return twin
 
     def __repr__(self) -> str:
         return render(self, max=_MOST_ENTRIES_IN_A_REPR).removesuffix("\n")
@@ -134,9 +145,9 @@ class NamedVector(_Result, pd.Series):  # type: ignore[misc]
     def _from_pandas(self) -> Vector:
         vector, origin = _column(self), self._r_origin
         if origin is not None and origin.dim == (len(vector),):
-            labels = _dimnames([self._current_rows()], origin)
+            labels = _dimnames([self._names_for(self.index)], origin)
             return vector.with_attrs(dim=origin.attrs["dim"], dimnames=labels)
-        return vector.with_attrs(names=self._current_rows())
+        return vector.with_attrs(names=self._names_for(self.index))
 
 
 class Matrix(_Result, pd.DataFrame):  # type: ignore[misc]
@@ -172,12 +183,18 @@ class Matrix(_Result, pd.DataFrame):  # type: ignore[misc]
         if len({dtype.kind in "biuf" for dtype in self.dtypes}) > 1:
             return Table._from_pandas(self)
         matrix = to_r(self.to_numpy(copy=True))
-        is_counted = self._r_rows is None and isinstance(self.index, pd.RangeIndex)
-        rows = None if is_counted else self._current_rows()
-        columns = None if self.columns.dtype.kind == "i" else character(map(str, self.columns))
+        rows, columns = (
+            None if self._is_unnamed(axis) else self._names_for(axis) for axis in self.axes
+        )
         if rows is None and columns is None:
             return matrix
         return matrix.with_attrs(dimnames=_dimnames([rows, columns], self._r_origin))
+
+    def _is_unnamed(self, axis: pd.Index) -> bool:
+        """Whether an axis just counts positions, and is not the caller's rows."""
+        rows = self._r_rows
+        may_be_rows = axis is self.index or (rows is not None and rows.index.is_(axis))
+        return isinstance(axis, pd.RangeIndex) and (rows is None or not may_be_rows)
 
 
 class Table(_Result, pd.DataFrame):  # type: ignore[misc]
@@ -208,7 +225,7 @@ class Table(_Result, pd.DataFrame):  # type: ignore[misc]
 
     def _from_pandas(self) -> Vector:
         columns = [_column(series) for _, series in self.items()]
-        return make_frame(columns, map(str, self.columns), self._current_rows())
+        return make_frame(columns, map(str, self.columns), self._names_for(self.index))
 
 
 class AnovaTable(Table):

@@ -126,7 +126,8 @@ def _render_slices(vector: Vector, style: PrintStyle) -> str:
     while len(parts) < count and remaining > 0:
         position = np.unravel_index(len(parts), tuple(outer), "F")
         shown = _part_shown(rows, columns, remaining)
-        matrix = _render_matrix(vector, vector.array[:, :, *position], *shown, style)
+        data = vector.data[len(parts) * rows * columns :][: rows * columns]
+        matrix = _render_matrix(vector, data.reshape((rows, columns), order="F"), *shown, style)
         parts.append(f", , {_slice_label(vector, position)}\n\n{matrix}\n")
         remaining -= rows * columns
     return "".join(parts) + omission(slices=count - len(parts)).replace("\n", " \n")

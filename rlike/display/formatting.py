@@ -28,7 +28,7 @@ from rlike.values import (
 Widths: TypeAlias = Literal["common", "individual", "none"]
 
 _AS_IS_WIDTH = 12
-_NUMBER = re.compile(r"( *[-+]?)(\d+)(?:\.(\d*))?(e[-+]\d+)?(.*)", re.DOTALL)
+_NUMBER = re.compile(r"( *[-+]?)(\d+)(\.\d*)?(e[-+]\d+)?(.*)", re.DOTALL)
 
 
 class Marks(NamedTuple):
@@ -86,16 +86,16 @@ def _add_marks(text: str, marks: Marks) -> str:
     if not (match := _NUMBER.fullmatch(text)):
         return text
     sign, whole, fraction, exponent, rest = match.groups("")
-    if marks.zero_print is not None and not (whole + fraction).strip("0"):
+    if marks.zero_print is not None and not (whole + fraction).strip("0."):
         before = max(len(sign + whole), min(len(marks.zero_print), len(text)))
         return marks.zero_print.rjust(before).ljust(len(text))
     if marks.drop0trailing and not exponent:
-        fraction = fraction.rstrip("0")
+        fraction = fraction.rstrip("0").rstrip(".")
     elif marks.drop0trailing and fraction and exponent == "e+00":
         exponent = ""
     if marks.big_mark:
         whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", lambda _: marks.big_mark, whole)
-    return sign + whole + (fraction and marks.decimal_mark + fraction) + exponent + rest
+    return sign + whole + fraction.replace(".", marks.decimal_mark) + exponent + rest
 
 
 def add_marks_to_all(texts: Sequence[str], marks: Marks, widths: Widths) -> list[str]:

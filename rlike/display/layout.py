@@ -86,6 +86,8 @@ def render_table(
     """
     stub = _stub(row_labels, titles[0])
     stub_width = text_width(stub[0])
+    if titles[0]:  # R pads a title by its bytes.
+        stub[0] = titles[0] + " " * (stub_width - len(titles[0].encode()))
     aligned = [
         align([label, *column], "right" if right else "left")
         for label, column in zip(column_labels, columns, strict=True)

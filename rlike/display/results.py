@@ -14,6 +14,7 @@ from __future__ import annotations
 import copy
 import html
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rlike.display.printing import render
+from rlike.errors import RlikeError
 from rlike.numerics.arrays import Ints
 from rlike.values import (
     Data,
@@ -47,6 +49,7 @@ class _Result:
     _r_rows: RowNames | None = None
     _r_origin: Vector | None = None
     index: pd.Index
+    axes: list[pd.Index]
 
     @classmethod
     def from_r(cls, value: Vector) -> Self:
@@ -109,14 +112,21 @@ class _Result:
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         """Unlike pandas' `copy`, which its operations start from, this keeps R's attributes."""
         twin = object.__new__(type(self))
-        twin.__setstate__(self.copy().__getstate__() | {"_r_origin": self._r_origin})  # type: ignore[attr-defined]
+        twin.__setstate__(self.copy().__getstate__() | {"_r_origin": self._r_origin})
         return twin
 
     def __repr__(self) -> str:
-        return render(self, max=_MOST_ENTRIES_IN_A_REPR).removesuffix("\n")
+        return self._text(_MOST_ENTRIES_IN_A_REPR)
 
     def __str__(self) -> str:
-        return render(self).removesuffix("\n")
+        return self._text(None)
+
+    def _text(self, most_entries: int | None) -> str:
+        """R's text, or else pandas' for what R cannot hold, such as `dtypes` or a MultiIndex."""
+        if "_r_pending" in self.__dict__ or all(axis.nlevels == 1 for axis in self.axes):
+            with suppress(RlikeError):
+                return render(self, max=most_entries).removesuffix("\n")
+        return super().__repr__()
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,7 +23,7 @@ Numbers: TypeAlias = Floats | Sequence[float]
 _DOUBLE_DIGITS = 15
 _LARGEST_POWER = 308
 _LARGEST_EXACT_POWER = 22
-_FEW = 48  # Below this many numbers a Python loop beats NumPy's overhead.
+_FEW = 80  # Below this many numbers a Python loop beats NumPy's overhead.
 
 
 class NumberStyle(NamedTuple):
@@ -80,9 +81,9 @@ def common_style(
     options = current_session().options
     digits = options.digits if digits is None else digits
     if len(values) < _FEW:
-        numbers = values.tolist() if isinstance(values, np.ndarray) else values
-        deciding = [number for number in numbers if math.isfinite(number)]
-        special = [number for number in numbers if not math.isfinite(number)]
+        numbers = _listed(values)
+        deciding = list(filter(math.isfinite, numbers))
+        special = list(filterfalse(math.isfinite, numbers)) if len(deciding) < len(numbers) else []
     else:
         array = np.asarray(values, np.float64)
         finite = np.isfinite(array)
@@ -100,7 +101,7 @@ def write_numbers(values: Numbers, style: NumberStyle, na: str = "NA") -> list[s
     if len(values) < _FEW:
         return [
             template % (x + 0.0) if math.isfinite(x) else _special_text(x, na).rjust(style.width)
-            for x in (values.tolist() if isinstance(values, np.ndarray) else values)
+            for x in _listed(values)
         ]
     array = np.asarray(values, np.float64)
     finite = np.isfinite(array)
@@ -124,6 +125,10 @@ def fill_template(template: str, numbers: list[float]) -> list[str]:
     return (f"{template}\n" * len(numbers) % tuple(numbers)).split("\n")[:-1]
 
 
+def _listed(values: Numbers) -> Sequence[float]:
+    return values.tolist() if isinstance(values, np.ndarray) else values
+
+
 def _special_text(value: float, na: str) -> str:
     if math.isinf(value):
         return "Inf" if value > 0 else "-Inf"
@@ -134,34 +139,37 @@ def _finite_style(numbers: list[float], digits: int, nsmall: int, scipen: int) -
     if not numbers:
         return NumberStyle(0, 0, False)
     template = f"%.{max(digits, 1) - 1}e"
-    whole_width, decimals, figures, exponent_width = 1, 0, 1, 4
+    decimals, figures, exponent_width = 0, 1, 4
     for number in numbers:
-        size = abs(number)
-        mantissa, _, power = (template % size).partition("e")
-        exponent = int(power)
+        mantissa, _, power = (template % abs(number)).partition("e")
         needed = len(mantissa.rstrip("0")) - 1 or 1
-        whole = exponent + 1 if exponent > 0 else 1
-        if needed == 1 and _only_rounds_up_to(exponent, size, digits):
-            whole -= 1
-        whole_width = max(whole_width, whole + (number < 0))
-        decimals = max(decimals, needed - exponent - 1)
-        figures = max(figures, needed)
+        if needed > figures:
+            figures = needed
+        if (places := needed - int(power) - 1) > decimals:
+            decimals = places
         if len(power) > 3:
             exponent_width = 5
+    least, greatest = min(numbers), max(numbers)
+    whole_width = _whole_digits(greatest, digits) if greatest >= 0 else 0
+    if least < 0:
+        whole_width = max(whole_width, 1 + _whole_digits(-least, digits))
     if digits == 0:
         decimals = 0
-    scientific_width = (min(numbers) < 0) + figures + (figures > 1) + exponent_width
+    scientific_width = (least < 0) + figures + (figures > 1) + exponent_width
     if whole_width + decimals + (decimals > 0) > scientific_width + scipen:
         return NumberStyle(scientific_width, figures - 1, True)
     decimals = max(decimals, nsmall)
     return NumberStyle(whole_width + decimals + (decimals > 0), decimals, False)
 
 
-def _only_rounds_up_to(exponent: int, size: float, digits: int) -> bool:
-    """Whether a number such as 9996, which is 1e+04 to three digits, stays short when fixed."""
-    if not 0 < exponent <= _LARGEST_EXACT_POWER:
-        return False
-    return size < 10.0**exponent - 0.5 / 10.0 ** max(digits - exponent, 0)
+def _whole_digits(size: float, digits: int) -> int:
+    """The digits before the point. 9996 is 1e+04 to three digits, yet has four when fixed."""
+    if size < 9:
+        return 1
+    exponent = int(f"{size:.{max(digits, 1) - 1}e}".partition("e")[2])
+    if exponent > _LARGEST_EXACT_POWER:
+        return exponent + 1
+    return exponent + (size >= 10.0**exponent - 0.5 / 10.0 ** max(digits - exponent, 0))
 
 
 def _deciding_numbers(numbers: Floats, digits: int) -> list[float]:

@@ -32,7 +32,7 @@ def test_many_numbers_get_the_style_that_a_few_of_the_same_do(digits):
         scale = 10.0 ** generator.integers(-9, 12)
         rounded = generator.normal(size=3).round(generator.integers(0, 17)) * scale
         few = np.array([*rounded, *generator.choice(awkward, generator.integers(0, 3))])
-        assert format_numbers(np.tile(few, 30), digits) == format_numbers(few, digits) * 30
+        assert format_numbers(np.tile(few, 40), digits) == format_numbers(few, digits) * 40
 
 
 def test_round_goes_to_the_nearer_double_as_in_r():

@@ -1,17 +1,18 @@
-"""`lm` and `glm`, and the classes of their results, which bind every verb as a method."""
+"""`lm`, `aov` and `glm`, and the classes of their results, which bind every verb as a method."""
 
 from __future__ import annotations
 
 from typing import cast
 
-from rlike import formulas, models, plots
+from rlike import formulas, inference, models, plots
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
-from rlike.language import Promise, r_function
+from rlike.inference.variance_analysis import AovFit, MultipleAovFit, coef_aov, refuse_strata
+from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.models.accessors import residuals_lm
 from rlike.models.analysis_of_variance import anova_lm
-from rlike.models.calls import specify
+from rlike.models.calls import ModelCall, specify
 from rlike.models.generalized.analysis_of_deviance import anova_glm
 from rlike.models.generalized.families import as_family
 from rlike.models.generalized.fit import GeneralizedFit, residuals_glm, weights_glm
@@ -22,7 +23,15 @@ from rlike.models.multiple import MultipleFit
 from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.values import Data
 
-__all__ = ["GeneralizedLinearModel", "LinearModel", "MultipleLinearModel", "glm", "lm"]
+__all__ = [
+    "AnalysisOfVariance",
+    "GeneralizedLinearModel",
+    "LinearModel",
+    "MultipleLinearModel",
+    "aov",
+    "glm",
+    "lm",
+]
 
 
 class _CommonVerbs:
@@ -57,6 +66,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     weighted_residuals = models.weighted_residuals
     case_names = models.case_names
     variable_names = models.variable_names
+    cor_test = inference.cor_test
     relplot = plots.relplot
 
 
@@ -82,6 +92,19 @@ class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
 
 class MultipleLinearModel(_CommonVerbs, MultipleFit):
     """What `lm` returns for a matrix of responses."""
+
+
+class AnalysisOfVariance(AovFit, LinearModel):
+    """What `aov` returns. It has the verbs of a `LinearModel`, and two more."""
+
+    coef = coef_aov
+    summary = inference.summary_aov
+    tukey_hsd = inference.tukey_hsd
+    model_tables = inference.model_tables
+
+
+class MultipleAnalysisOfVariance(MultipleAovFit, MultipleLinearModel):
+    """What `aov` returns for a matrix of responses."""
 
 
 @r_function("lm", package="stats")
@@ -125,6 +148,34 @@ def lm(
     if len(triangle.matrix) > design.n_columns + 1:
         return cast(LinearModel, MultipleLinearModel(*shared, tol))
     return LinearModel(*shared, solution, tol)
+
+
+@r_function("aov", package="stats")
+def aov(
+    formula: Data,
+    data: Data = None,
+    *,
+    contrasts: Data = None,
+    subset: Promise | Data = None,
+    weights: Promise | Data = None,
+    na_action: Data = None,
+    offset: Promise | Data = None,
+) -> AnalysisOfVariance:
+    """Fit a linear model as `lm` does, to be shown as an analysis of variance."""
+    if isinstance(formula, Formula | str):
+        refuse_strata(as_formula(formula))
+    if isinstance(formula, LinearFit):
+        if any(each is not None for each in (data, subset, weights, na_action, offset)):
+            raise UnsupportedError("aov() of a fit uses the fit's own rows; give it a formula")
+        origin, frame = ModelCall.of(aov, locals()), formula.frame
+    else:
+        origin, frame = specify(aov, locals())
+    design, recipe = build_design(frame, contrasts)
+    triangle = reduce_frame(frame, design, frame.numeric_response())
+    shared = origin, frame, design, recipe, left_out(x=False, y=False), triangle
+    if len(triangle.matrix) > design.n_columns + 1:
+        return cast(AnalysisOfVariance, MultipleAnalysisOfVariance(*shared, DEFAULT_TOL))
+    return AnalysisOfVariance(*shared, triangle.solve(), DEFAULT_TOL)
 
 
 @r_function("glm", package="stats")

@@ -1,5 +1,7 @@
 """Hypothesis tests, correlation, analysis of variance and the bootstrap."""
 
+from rlike.inference.bootstrap.intervals import boot_ci
+from rlike.inference.bootstrap.replicates import boot
 from rlike.inference.contingency import chisq_test, mcnemar_test
 from rlike.inference.correlation import cor
 from rlike.inference.correlation_tests import cor_test
@@ -8,18 +10,23 @@ from rlike.inference.fisher_exact import fisher_test
 from rlike.inference.fishers_z import fisher_z, fisher_z_test
 from rlike.inference.htest import HTest
 from rlike.inference.kolmogorov import ks_test
+from rlike.inference.mean_tables import model_tables
 from rlike.inference.means import oneway_test, t_test
 from rlike.inference.multiple_comparisons import p_adjust, pairwise_t_test, pairwise_wilcox_test
 from rlike.inference.normality import shapiro_test
 from rlike.inference.partial_correlation import cor_bounds, partial_cor, partial_cor_test
 from rlike.inference.proportions import binom_test, prop_test
 from rlike.inference.rank_tests import kruskal_test, wilcox_test
+from rlike.inference.tukey import tukey_hsd
+from rlike.inference.variance_analysis import summary_aov
 from rlike.inference.variances import bartlett_test, fligner_test, var_test
 
 __all__ = [
     "HTest",
     "bartlett_test",
     "binom_test",
+    "boot",
+    "boot_ci",
     "chisq_test",
     "cor",
     "cor_bounds",
@@ -32,6 +39,7 @@ __all__ = [
     "kruskal_test",
     "ks_test",
     "mcnemar_test",
+    "model_tables",
     "oneway_test",
     "p_adjust",
     "pairwise_t_test",
@@ -40,7 +48,9 @@ __all__ = [
     "partial_cor_test",
     "prop_test",
     "shapiro_test",
+    "summary_aov",
     "t_test",
+    "tukey_hsd",
     "var_test",
     "wilcox_test",
     "z_scores",

@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 
 from rlike.errors import RlikeError, warn
+from rlike.formulas.frame import ModelFrame
 from rlike.inference.correlation import ZERO_DEVIATION, Method, constant_columns, pearson
 from rlike.inference.htest import HTest, Interval, named
 from rlike.inference.samples import FormulaOptions, Subset, complete_pairs, data_label, numbers_in
@@ -21,6 +22,8 @@ from rlike.inference.tails import (
     tail_areas,
 )
 from rlike.language import one_of, r_function
+from rlike.models.fit import Fit
+from rlike.models.numeric_terms import numeric_term
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.distributions.ranks import (
     kendall_cumulative,
@@ -28,7 +31,7 @@ from rlike.numerics.distributions.ranks import (
     spearman_upper_tail,
 )
 from rlike.numerics.ranking import Concordance, concordance, ranking
-from rlike.values import Data, record
+from rlike.values import Data, as_strings, record, to_r
 
 _EXACT_KENDALL = 50
 _LARGEST_EXACT_SPEARMAN = 1290
@@ -88,13 +91,24 @@ def cor_test(
 
 
 def _variables(x: Data, y: Data, options: FormulaOptions) -> tuple[Floats, Floats, str]:
+    if isinstance(x, Fit):
+        if any(option is not None for option in options):
+            raise RlikeError("a fit is tested on its own rows, with no 'data' or 'subset'")
+        term = numeric_term(x.frame, None if y is None else as_strings(to_r(y))[0])
+        return _in_frame(x.frame, (x.frame.names[0], term))
     frame = options.frame(x, y)
     if frame is None:
         return numbers_in(x, "x"), numbers_in(y, "y"), data_label(x=x, y=y)
     if frame.terms.has_response or len(frame.names) != 2:
         raise RlikeError("the formula must be of the form ~ x + y", frame.terms.call.span)
-    first, second = map(frame.numbers, frame.names)
-    return first.ravel(), second.ravel(), " and ".join(frame.names)
+    return _in_frame(frame, frame.names)
+
+
+def _in_frame(frame: ModelFrame, names: tuple[str, ...]) -> tuple[Floats, Floats, str]:
+    first, second = map(frame.numbers, names)
+    if first.ndim + second.ndim > 2:
+        raise RlikeError(f"'{names[first.ndim == 1]}' has several columns; a correlation needs one")
+    return first, second, " and ".join(names)
 
 
 def pearson_test(

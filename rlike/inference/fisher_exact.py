@@ -22,11 +22,10 @@ from rlike.inference.tails import Alternative, choose_tail, tail_areas
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.distributions.discrete import log_choose
+from rlike.numerics.roots import find_root
 from rlike.values import Data
 
 _METHOD = "Fisher's Exact Test for Count Data"
-# R's odds ratios are roots found to this coarse tolerance, and it prints seven digits of them.
-_ROOT_TOLERANCE = 2.0**-13
 _LEAST_ODDS = 2.0**-52
 _MOST_COLUMNS_TRIED = 300_000
 _MOST_PARTIAL_TABLES = 30_000_000
@@ -120,8 +119,8 @@ class _Corner:
 def _odds_where(rising: Callable[[float], float]) -> float:
     """The root of a rising function, sought as itself if below 1 and as its inverse if above."""
     if rising(1) >= 0:
-        return scipy.optimize.brentq(rising, 0, 1, xtol=_ROOT_TOLERANCE)
-    return 1 / scipy.optimize.brentq(lambda t: rising(1 / t), _LEAST_ODDS, 1, xtol=_ROOT_TOLERANCE)
+        return find_root(rising, 0, 1).x
+    return 1 / find_root(lambda inverse: rising(1 / inverse), _LEAST_ODDS, 1).x
 
 
 def _log_factorials(counts: Floats) -> Floats:

@@ -15,9 +15,21 @@ from rlike.display import (
     render,
     wrap_text,
 )
+from rlike.language import replace_one
 from rlike.numerics.decimals import format_numbers, number_text
 from rlike.session import current_session
-from rlike.values import Record, Vector, as_floats, as_strings, double, record, to_r
+from rlike.values import (
+    Record,
+    Value,
+    Vector,
+    as_floats,
+    as_strings,
+    as_vector,
+    character,
+    double,
+    record,
+    to_r,
+)
 
 _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "greater than"}
 
@@ -90,6 +102,10 @@ class HTest(Record):
             if name in self.r_nullable or self.component(name) is not None
         )
 
+    def with_component(self, name: str, value: Value) -> Value:
+        listing = as_vector(self).with_attrs({"class": character(self.r_class)})
+        return replace_one(listing, [character(name)], value)
+
     def printed(self, digits: int | None = None, prefix: str = "\t") -> str:
         """R's text for the test."""
         parts = {name: to_r(self.component(name)) for name in HTest.r_components}
@@ -115,7 +131,7 @@ def _text(parts: Mapping[str, Any], digits: int | None, prefix: str) -> str:
     digits = digits or current_session().options.digits
     lines = [
         "",
-        *wrap_text(_string(parts["method"]), prefix=prefix),
+        *(prefix + line for line in wrap_text(_string(parts["method"]))),
         "",
         f"data:  {_string(parts['data.name'])}",
         *wrap_text(", ".join(_findings(parts, digits))),

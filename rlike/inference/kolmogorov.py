@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import scipy
@@ -27,6 +27,9 @@ from rlike.values import Data, Vector, double, record, to_r
 _EXACT_SAMPLE = 100
 _EXACT_PRODUCT = 10_000
 _STATISTIC_NAMES = {"two.sided": "D", "greater": "D^+", "less": "D^-"}
+
+# The statistic, its p-value, and whether that is exact.
+_Outcome: TypeAlias = tuple[float, float, bool]
 
 
 @record
@@ -60,7 +63,8 @@ def ks_test(
         values = np.sort(_observed(numbers_in(x, "x"), "x"))
         argument = double(values) if isinstance(function, Function) else values
         expected = numbers_in(function(argument, *parameters, **named_parameters), "y(x)")
-        return _one_sample(values, expected, alternative, exact, data_label(x=x))
+        outcome = _one_sample(values, expected, alternative, exact)
+        return _result("one", data_label(x=x), ("x", "the null hypothesis"), alternative, *outcome)
     if parameters or named_parameters:
         culprit = f"'{next(iter(named_parameters))}'" if named_parameters else "parameters"
         raise UnsupportedError(f"the test of two samples does not support {culprit}")
@@ -68,7 +72,9 @@ def ks_test(
     if samples.y is None:
         raise RlikeError("'y' must be numbers, a distribution function, or the name of one")
     first, second = _observed(samples.x, "x"), _observed(samples.y, "y")
-    return _two_samples(first, second, alternative, exact, samples.label)
+    outcome = _two_samples(first, second, alternative, exact)
+    names = samples.levels or ("x", "y")
+    return _result("two", samples.label, (names[0], f"that of {names[1]}"), alternative, *outcome)
 
 
 def _distribution_function(y: Data) -> Callable[..., Any] | None:
@@ -91,8 +97,8 @@ def _largest_gap(above: Floats | Ints, below: Floats | Ints, alternative: Altern
 
 
 def _one_sample(
-    values: Floats, expected: Floats, alternative: Alternative, exact: bool | None, label: str
-) -> KsTest:
+    values: Floats, expected: Floats, alternative: Alternative, exact: bool | None
+) -> _Outcome:
     n = len(values)
     if len(expected) != n or np.isnan(expected).any():
         raise RlikeError("the distribution function must give a probability for each value of 'x'")
@@ -107,12 +113,10 @@ def _one_sample(
         p_value = scipy.stats.kstwo.sf(d, n)
     else:
         p_value = scipy.special.smirnov(n, d)
-    return _result("one", label, d, p_value, alternative, exact)
+    return d, p_value, exact
 
 
-def _two_samples(
-    x: Floats, y: Floats, alternative: Alternative, exact: bool | None, label: str
-) -> KsTest:
+def _two_samples(x: Floats, y: Floats, alternative: Alternative, exact: bool | None) -> _Outcome:
     m, n = len(x), len(y)
     exact = m * n < _EXACT_PRODUCT if exact is None else exact
     pooled = np.concatenate([np.sort(x), np.sort(y)])
@@ -127,7 +131,7 @@ def _two_samples(
         if not is_step.all():
             warn("p-value will be approximate in the presence of ties")
         p_value = _limiting_tail(gap / math.sqrt(m * n * (m + n)), alternative)
-    return _result("two", label, gap / (m * n), p_value, alternative, exact)
+    return gap / (m * n), p_value, exact
 
 
 def _exact_tail(gap: int, m: int, n: int, is_step: Bools, alternative: Alternative) -> float:
@@ -163,11 +167,16 @@ def _limiting_tail(z: float, alternative: Alternative) -> float:
 
 
 def _result(
-    samples: str, label: str, d: float, p_value: float, alternative: Alternative, exact: bool
+    samples: str,
+    label: str,
+    compared: tuple[str, str],
+    alternative: Alternative,
+    d: float,
+    p_value: float,
+    exact: bool,
 ) -> KsTest:
     side = "above" if alternative == "greater" else "below"
-    reference = "the null hypothesis" if samples == "one" else "that of y"
-    one_sided = f"the CDF of x lies {side} {reference}"
+    one_sided = f"the CDF of {compared[0]} lies {side} {compared[1]}"
     return KsTest(
         f"{'Exact' if exact else 'Asymptotic'} {samples}-sample Kolmogorov-Smirnov test",
         label,

@@ -24,6 +24,7 @@ from rlike.inference.tails import Alternative, t_p_value, tail_areas
 from rlike.language import as_formula, one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.sums import mean_of, variance_of
+from rlike.syntax import deparse
 from rlike.values import Data, record
 
 _CONSTANT = 10 * 2.0**-52
@@ -153,7 +154,8 @@ def oneway_test(
     """Whether groups have equal means: Welch's test, or the usual F if `var_equal`."""
     frame = build_frame(as_formula(formula), data, subset, na_action=na_action)
     cells = frame.columns[1] if len(frame.names) == 2 else frame.groups()
-    groups = grouped(frame.numeric_response(), cells, " and ".join(frame.names))
+    label = " and ".join(map(deparse, frame.terms.call.operands))
+    groups = grouped(frame.numeric_response(), cells, label)
     sizes, means, squares = groups.moments()
     if sizes.min() < 2:
         raise RlikeError("not enough observations: each group needs two")

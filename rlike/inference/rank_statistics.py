@@ -16,6 +16,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import signif
 from rlike.numerics.distributions.ranks import rank_sum_cumulative, signed_rank_cumulative
 from rlike.numerics.ranking import Ranking, ranking
+from rlike.numerics.roots import find_root
 
 _UNACHIEVABLE = "requested conf.level not achievable"
 
@@ -97,7 +98,7 @@ class RankStatistic(ABC):
 
             if excess(least) <= 0 or excess(most) >= 0:
                 return least if excess(least) <= 0 else most
-            return scipy.optimize.brentq(excess, least, most, xtol=tolerance, maxiter=1000)
+            return find_root(excess, least, most, tolerance).x
 
         conf_level = self._reachable_level(alternative, conf_level, correct)
         below, above = tail_areas(alternative, conf_level)

@@ -17,6 +17,7 @@ from rlike.language import Dots, Function, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import number_text
 from rlike.session import current_session
+from rlike.numerics.roots import find_root
 from rlike.values import Record, Value, as_floats, double, integer, record
 
 _TOLERANCE = sys.float_info.epsilon**0.25
@@ -55,25 +56,17 @@ def _uniroot(
     maxiter: int = 1000,
 ) -> dict[str, Value]:
     function, ends = _of_one_number(f, dots), _bounds(interval, lower, upper)
-    tried = {end: function(end) for end in ends}
-    if not math.prod(tried.values()) <= 0:
+    if not function(ends[0]) * function(ends[1]) <= 0:
         raise RlikeError("f() values at end points not of opposite sign")
-
-    def remembered(x: float) -> float:
-        return tried[x] if x in tried else tried.setdefault(x, function(x))
-
-    root, search = scipy.optimize.brentq(
-        remembered, *ends, xtol=tol, maxiter=maxiter, full_output=True, disp=False
-    )
-    if not search.converged:
+    root = find_root(function, *ends, tol, maxiter)
+    if math.isnan(root.precision):
         warn(f"_NOT_ converged in {maxiter} iterations")
-    across = [abs(x - root) for x, y in tried.items() if y * tried[root] < 0]
     return {
-        "root": double(root),
-        "f.root": f(double(root), dots),
-        "iter": integer(len(tried) - 2),
+        "root": double(root.x),
+        "f.root": f(double(root.x), dots),
+        "iter": integer(root.steps),
         "init.it": integer(NA),
-        "estim.prec": double(min(across, default=0)),
+        "estim.prec": double(root.precision),
     }
 
 

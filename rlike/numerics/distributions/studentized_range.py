@@ -13,14 +13,13 @@ from functools import cache, lru_cache
 import numpy as np
 import scipy
 
-from rlike.numerics.arrays import Bools, Floats, Ints
+from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.distributions.distribution import Tails
 
 _NORMAL_REACH = 8.0
 _KNOWN_VARIANCE_DF = 25_000
 _MOST_PANELS = 50
 _NEGLIGIBLE_LOG = -30
-_NEGLIGIBLE_PANEL = 1e-8
 _QUANTILE_TOLERANCE = 1e-4
 _MOST_SECANT_STEPS = 50
 
@@ -69,15 +68,15 @@ def _range_probability(width: Floats, means: float) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _variance_rule(df: float) -> tuple[Floats, Floats, Ints]:
-    """Nodes for the estimated deviation, their weights, and the panel that each lies in."""
+def _variance_rule(df: float) -> tuple[Floats, Floats]:
+    """Nodes for the estimated deviation, and their weights."""
     nodes, weights = _panels(16, _MOST_PANELS)
     panel = 1 if df <= 100 else 0.5 if df <= 800 else 0.25 if df <= 5000 else 0.125
     variance, half = nodes * panel, df / 2
-    logs = half * math.log(half) - math.lgamma(half) + math.log(panel / 2)
+    logs = half * math.log(half) - math.lgamma(half) + math.log(panel)
     logs += (half - 1) * np.log(variance) - half * variance
-    kept = logs >= _NEGLIGIBLE_LOG
-    return np.sqrt(variance[kept]), 2 * (weights * np.exp(logs))[kept], kept.nonzero()[0]
+    kept = logs - math.log(2) >= _NEGLIGIBLE_LOG
+    return np.sqrt(variance[kept]), (weights * np.exp(logs))[kept]
 
 
 def _probability(q: float, means: float, df: float, ranges: float) -> float:
@@ -85,11 +84,8 @@ def _probability(q: float, means: float, df: float, ranges: float) -> float:
         return float(q > 0)
     if df > _KNOWN_VARIANCE_DF:
         return _range_probability(np.array([q]), means)[0] ** ranges
-    deviations, weights, panels = _variance_rule(df)
-    terms = weights * _range_probability(q * deviations, means) ** ranges
-    sums = np.bincount(panels, terms)
-    past_peak = np.arange(len(sums)) >= panels[np.searchsorted(deviations, 1) - 1]
-    return min(1.0, sums[np.cumsum(past_peak & (sums <= _NEGLIGIBLE_PANEL)) == 0].sum())
+    deviations, weights = _variance_rule(df)
+    return min(1.0, weights @ _range_probability(q * deviations, means) ** ranges)
 
 
 def _quantile(p: float, means: float, df: float, ranges: float) -> float:

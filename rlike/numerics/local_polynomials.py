@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from rlike.errors import RlikeError, warn
-from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.arrays import Bools, Floats, Ints
 from rlike.numerics.lowess import tricube
 
 _BLOCK_ENTRIES = 2**15
 # Cross-products lose about this factor of accuracy at most; worse fits go through the SVD.
 _WORST_CONDITION = 1e5
 _RANK_TOLERANCE = 100 * np.finfo(float).eps
+_SINGULAR = "pseudoinverse used: a neighbourhood has too few distinct points"
+_ZERO_WIDTH = "zero-width neighborhood: too many tied predictor values make the fit NaN"
 
 
 @dataclass(frozen=True)
@@ -50,26 +52,30 @@ class LocalModel:
         if size < 1:
             raise RlikeError(f"span {self.span:g} is too small: it covers none of {len(x)} points")
         columns, count = np.ascontiguousarray(x.T), max(1, _BLOCK_ENTRIES // len(x))
-        any_singular = False
+        problems = set()
         for start in range(0, len(targets), count):
             rows = slice(start, start + count)
             offsets = columns - targets[rows, :, None]
-            operator, is_singular = _solve(
-                self._terms(offsets), self._near(offsets, size) * weights
-            )
-            any_singular |= is_singular
+            nearness, is_empty = self._near(offsets, size)
+            operator, is_singular = _solve(self._terms(offsets), nearness * weights)
             if self.degree == 0:
                 operator = np.concatenate([operator, np.zeros_like(offsets)], axis=1)
+            if is_singular:
+                operator[is_empty] = np.nan
+                problems.add(_ZERO_WIDTH if is_empty.any() else _SINGULAR)
             yield rows, operator[:, : x.shape[1] + 1]
-        if any_singular:
-            warn("pseudoinverse used: a neighbourhood has too few distinct points; raise the span")
+        for problem in sorted(problems):
+            warn(f"{problem}; make the span bigger")
 
-    def _near(self, offsets: Floats, size: int) -> Floats:
+    def _near(self, offsets: Floats, size: int) -> tuple[Floats, Bools]:
+        """The tricube weights, and which neighbourhoods have no width."""
         local = offsets[:, self.local_axes] if any(self.parametric) else offsets
         distances = np.sqrt(np.einsum("tdn,tdn->tn", local, local))
         radii = np.partition(distances, size - 1)[:, size - 1] * math.sqrt(max(1.0, self.span))
-        distances /= np.where(radii > 0, radii, np.inf)[:, None]
-        return tricube(distances) * (radii > 0)[:, None]
+        is_empty = radii == 0
+        distances[is_empty] = radii[is_empty] = 1.0
+        distances /= radii[:, None]
+        return tricube(distances), is_empty
 
     def _terms(self, offsets: Floats) -> Floats:
         count, d, n = offsets.shape

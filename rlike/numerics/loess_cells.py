@@ -123,7 +123,7 @@ def build_cells(x: Floats, most_points: int, cut_axes: Ints) -> CellTree:
         points, box = waiting.popleft()
         splits.append((0, np.inf, len(splits)))
         is_full |= len(corners) + 2 > capacity or len(numbers) + 2 ** (len(box) - 1) > capacity
-        if is_full or points.shape[1] <= max(most_points, 1):
+        if is_full or points.shape[1] <= most_points:
             continue
         widest = int((points.max(axis=1) - points.min(axis=1)).argmax())
         points = points.take(points[widest].argsort(), axis=1)

@@ -221,7 +221,8 @@ def _draw(
     # Away from the data a surface is extrapolation, and would dwarf the rest.
     inside = _within_hull(sample.x, nodes, (high - low) / (_GRID_POINTS - 1))
     heights = numpy.full(len(nodes), numpy.nan)
-    heights[inside] = smooth(nodes[inside])
+    heights[inside], slack = smooth(nodes[inside]), 0.1 * numpy.ptp(sample.y)
+    heights[(heights < sample.y.min() - slack) | (heights > sample.y.max() + slack)] = numpy.nan
     shaped = heights.reshape(_GRID_POINTS, _GRID_POINTS)
     page = draw_surface(across, up, shaped, style, *sample.names[:3], ax).page
     return page and page.panels[-1]

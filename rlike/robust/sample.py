@@ -70,7 +70,9 @@ class Sample:
         """This sample, if it has that many rows and from `fewest` to `most` variables."""
         count = len(self.names)
         if not fewest <= count <= (most or count):
-            wanted = f"{fewest}" if most == fewest else f"{fewest} to {most or 'any number of'}"
+            wanted = {None: f"at least {fewest}", fewest: str(most)}.get(
+                most, f"{fewest} to {most}"
+            )
             raise RlikeError(f"{method} takes {wanted} variable{'s' * (most != 1)}, not {count}")
         if self.n < rows:
             raise RlikeError(f"{method} needs at least {rows} complete rows, and has {self.n}")

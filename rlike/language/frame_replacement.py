@@ -115,9 +115,8 @@ def _split(value: Vector, rows: int, columns: int) -> list[Vector]:
 def _with_rows(frame: Vector, rows: Value, columns: Value, value: Value) -> Vector:
     positions, height, added = growing_positions(rows, frame.n_rows, frame.row_names)
     entries = as_vector(value)
-    if len(positions) and positions.min() < 0 and len(entries) > 1:
+    if len(positions) and positions.min() < 0:
         raise RlikeError("missing values are not allowed in subscripted assignments of data frames")
-    positions = positions[positions >= 0]
     places, frame = _make_room(_taller(frame, height, added), columns)
     result = frame.data.copy()
     for place, part in zip(places, _split(entries, len(positions), len(places)), strict=False):

@@ -11,7 +11,7 @@ import numpy as np
 from rlike.numerics.arrays import is_plain_nan
 from rlike.numerics.decimals import number_text
 from rlike.syntax.names import quote_name, quote_text
-from rlike.syntax.nodes import Argument, Call, Constant, Elements, FunctionDef, Inline, Node, Symbol
+from rlike.syntax.nodes import Argument, Call, Constant, FunctionDef, Inline, Node, Spelling, Symbol
 
 _LEVELS = "= ; if ; <- <<- ; ~ ; | || ; & && ; ! ; == != < <= > >= ; + - ; * / ; % ; : ; sign ; ^"
 _PRECEDENCE = {
@@ -154,12 +154,14 @@ class _Writer:
             self.write(name)
             self.arguments(node.args[1:])
             self.write("]" * len(name))
+        elif isinstance(node, Spelling):
+            self.spelling(node)
         elif name in ("break", "next"):
             self.write(name)
         else:
             self.operand(node.function, _TIGHTEST, on_left=True)
             self.write("(")
-            self.arguments(node.args, indented=not isinstance(node, Elements))
+            self.arguments(node.args)
             self.write(")")
 
     def bracketed(self, node: Node) -> None:
@@ -198,21 +200,30 @@ class _Writer:
         self.operand(operand, level, False, operator not in _RIGHT_TO_LEFT)
         self.indent = indent
 
-    def arguments(
-        self, arguments: Iterable[Argument], are_parameters: bool = False, indented: bool = True
-    ) -> None:
+    def arguments(self, arguments: Iterable[Argument], are_parameters: bool = False) -> None:
         indent = self.indent
         for position, (name, value) in enumerate(arguments):
             if position:
                 self.write(", ")
                 if self.length > self.width:
-                    self.indent = indent + indented
+                    self.indent = indent + 1
                     self.end_line()
                     self.write("")  # The line is indented even if the argument is empty.
             if name:
                 self.write(quote_name(name) + ("" if are_parameters and not value else " = "))
             self.node(value)
         self.indent = indent
+
+    def spelling(self, node: Spelling) -> None:
+        """A line may break after any entry of a vector, even the last, and never indents."""
+        self.write(f"{node.name}(")
+        for position, (name, value) in enumerate(node.args, start=1):
+            self.write(f"{quote_name(name)} = " if name else "")
+            self.node(value)
+            self.write(", " * (position < len(node.args)))
+            if node.name == "c" and len(node.args) > 1 and self.length > self.width:
+                self.end_line()
+        self.write(")")
 
     def block(self, statements: list[Node]) -> None:
         self.write("{")

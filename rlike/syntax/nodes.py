@@ -71,8 +71,8 @@ def _from_spine(node: Node | None, spine: list[Any]) -> Node | None:
     return node
 
 
-class Elements(Call):
-    """The `c(...)` that spells out a vector. Unlike other calls it wraps without indenting."""
+class Spelling(Call):
+    """The `c(...)` or `structure(...)` that spells out a value, which R wraps in its own way."""
 
     __slots__ = ()
 

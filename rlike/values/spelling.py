@@ -8,7 +8,7 @@ import numpy as np
 
 from rlike.numerics.arrays import NA, is_plain_nan
 from rlike.syntax import Argument, Call, Constant, Inline, Node, Symbol, call
-from rlike.syntax.nodes import Elements
+from rlike.syntax.nodes import Spelling
 from rlike.values.builders import character, integer
 from rlike.values.row_names import RowNames
 from rlike.values.vector import Value, Vector
@@ -53,7 +53,7 @@ def spell(value: Value) -> Node:
         if name != "names" and not is_expression
     ]
     body = _entries(value, "expression" if is_expression else "list")
-    return Call(Symbol("structure"), [Argument(None, body), *attrs]) if attrs else body
+    return Spelling(Symbol("structure"), [Argument(None, body), *attrs]) if attrs else body
 
 
 def _row_numbers(rows: Any) -> Value:
@@ -64,6 +64,8 @@ def _row_numbers(rows: Any) -> Value:
 
 def _entries(vector: Vector, list_maker: str) -> Node:
     kind, data, names = vector.kind, vector.data, vector.names
+    if len(vector.dim or ()) == 1 and vector.dimnames:
+        names = vector.dimnames[0]
     labels = [None] * len(data) if names is None else names.tolist()
     if kind == "list":
         return Call(Symbol(list_maker), map(Argument, labels, map(spell, data)))
@@ -79,4 +81,4 @@ def _entries(vector: Vector, list_maker: str) -> Node:
     ]
     if len(entries) == 1 and names is None:
         return entries[0]
-    return Elements(Symbol("c"), map(Argument, labels, entries))
+    return Spelling(Symbol("c"), map(Argument, labels, entries))

@@ -31,12 +31,13 @@ TEMPLATES = {
         | <F>[<I>] | droplevels(<F>) | relevel(g, "b") | ordered(<F>) | rev(<F>) | sort(<F>)
         | interaction(g, l) | reorder(g, x)""",
     "I": """1:2 | -1 | c(3, 1, 1) | <L> | 0 | c(2, NA) | -(2:3) | order(x) | 9 | TRUE""",
-    "M": """t(<M>) | <M> * <S> | crossprod(<M>) | cbind(x, k) | rbind(x, y, 1) | <M>[<I>, , drop = FALSE]
-        | outer(k, 1:2) | round(<M>, 1) | scale(<M>) | as.matrix(d[c("x", "k")]) | cbind(<M>, 1)
+    "M": """t(<M>) | <M> * <S> | crossprod(<M>) | cbind(x, k) | rbind(x, y, 1) | cbind(<M>, 1)
+        | <M>[<I>, , drop = FALSE] | outer(k, 1:2) | round(<M>, 1) | scale(<M>)
+        | as.matrix(d[c("x", "k")])
         | sweep(<M>, 2, colSums(<M>)) | var(<M>) | <M> %*% t(<M>) | matrix(<N>, 1)""",
     "D": """<D>[<I>, ] | head(<D>, 3) | subset(<D>, x > 0) | transform(<D>, z = x * k) | rbind(d, d)
-        | cbind(d, y) | na.omit(<D>) | unique(<D>) | d[order(d$g, -d$x), ] | within(<D>, k <- k + 1L)
-        | merge(<D>, data.frame(g = c("a", "b"), w = 1:2))""",
+        | cbind(d, y) | na.omit(<D>) | unique(<D>) | d[order(d$g, -d$x), ]
+        | within(<D>, k <- k + 1L) | merge(<D>, data.frame(g = c("a", "b"), w = 1:2))""",
 }
 LEAVES = {
     "N": ["x", "y", "k"],
@@ -48,8 +49,9 @@ LEAVES = {
     "M": ["m"],
     "D": ["d"],
 }
-STATEMENTS = """<N> | <N> | <S> | <L> | <C> | <F> | <M> | <M> | <D> | <D> | summary(<N>) | summary(<F>)
-    | summary(<D>) | summary(<M>) | str(<D>) | str(<N>) | table(<F>) | table(g, l, useNA = "ifany")
+STATEMENTS = """<N> | <N> | <S> | <L> | <C> | <F> | <M> | <M> | <D> | <D> | summary(<N>)
+    | summary(<F>) | summary(<D>) | summary(<M>) | str(<D>) | str(<N>) | table(<F>)
+    | table(g, l, useNA = "ifany")
     | tapply(x, g, mean) | aggregate(x ~ g, <D>, sum) | split(<N>, 1:2) | list(a = <N>, <F>)
     | cat(<N>, <C>, <L>, "\\n") | print(<N>, digits = 3) | dput(<F>) | <M> > 0 | sapply(<D>, class)
     | local({ v <- <N>; v[<I>] <- <S>; v }) | local({ v <- <D>; v[<I>, "x"] <- 0; v })

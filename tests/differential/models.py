@@ -1,7 +1,8 @@
 """Random models on awkward data: NAs, ties, weights, empty cells and extreme scales."""
 
-TERMS = """x | z | t | a | b | o | l | s | a * b | a:b | x * a | x:a | x:z | a / x | x %in% b | (x + z + b)^2
-    | log(abs(z) + 1) | I(x^2) | I(2 * x) | poly(t, 2) | scale(x) | factor(t) | cut(t, 2) | m | x * o
+TERMS = """x | z | t | a | b | o | l | s | a * b | a:b | x * a | x:a | x:z | a / x
+    | x %in% b | (x + z + b)^2 | x * o | m
+    | log(abs(z) + 1) | I(x^2) | I(2 * x) | poly(t, 2) | scale(x) | factor(t) | cut(t, 2)
     | I(x > median(x)) | splines::ns(x, 2) | splines::bs(x, 4) | C(a, contr.sum) | offset(t / 10)"""
 ARGUMENTS = """weights = w | weights = t | subset = t > 1 | subset = -c(2, 5) | subset = a != "p"
     | na.action = na.exclude | offset = t / 5"""

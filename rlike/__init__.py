@@ -25,3 +25,4 @@ from rlike.models import *
 from rlike.plots import *
 from rlike.robust import *
 from rlike.script import *
+from rlike.selection import *

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from rlike import formulas, inference, models, plots
+from rlike import formulas, inference, models, plots, selection
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
@@ -61,6 +61,11 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     bic = models.bic
     extract_aic = models.extract_aic
     family = models.family
+    aicc = selection.aicc
+    drop1 = selection.drop1
+    add1 = selection.add1
+    step = selection.step
+    step_path = selection.step_path
     dummy_coef = models.dummy_coef
     effects = models.effects
     weighted_residuals = models.weighted_residuals
@@ -77,6 +82,9 @@ class LinearModel(_SingleResponseVerbs):
     anova = anova_lm
     predict = models.predict_lm
     residuals = residuals_lm
+    cross_validate = selection.cross_validate
+    relweights = selection.relweights
+    lmg = selection.lmg
 
 
 class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):

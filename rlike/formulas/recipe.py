@@ -12,7 +12,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from rlike.formulas.cells import (
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.design import Coding, Design, Product
 from rlike.values import Vector
+
+Key: TypeAlias = frozenset[tuple[str, bool, int]]
+"""For each variable of a column: its label, whether it has contrasts, and which of its columns."""
 
 MAX_COLUMNS = 10_000
 _MOST_SHARED_CELLS = 2**13
@@ -60,6 +63,7 @@ class _Column(NamedTuple):
     crossing: Crossing
     place: int
     """Which column of the crossing's coding this one takes."""
+    key: Key
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +95,14 @@ class _Block:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """`assign` gives each column's term, counting from 1, with 0 for the intercept."""
+    """`assign` gives each column's term, counting from 1, with 0 for the intercept.
+
+    Names can repeat; `keys` tell which columns of two designs on one frame are the same.
+    """
 
     names: tuple[str, ...]
     assign: Ints
+    keys: tuple[Key, ...]
     numerics: tuple[NumericInput, ...]
     factors: tuple[FactorInput, ...]
     products: tuple[Product, ...]
@@ -134,6 +142,7 @@ def recipe_for(
     return Recipe(
         tuple(column.name for column in columns),
         assign,
+        tuple(column.key for column in columns),
         tuple(each for each in inputs if isinstance(each, NumericInput)),
         layout.factors,
         tuple(column.product for column in columns),
@@ -160,7 +169,7 @@ class _Layout:
         expansion = self.expansion
         count = int(expansion.intercept)
         if expansion.intercept:
-            yield _Column("(Intercept)", 0, (), (), 0)
+            yield _Column("(Intercept)", 0, (), (), 0, frozenset())
         for number, (term, flags) in enumerate(
             zip(expansion.terms, self._contrasted(), strict=True), 1
         ):
@@ -207,6 +216,10 @@ class _Layout:
             for at, flag in zip(term, flags, strict=True)
             if isinstance(given := self.inputs[at], FactorInput)
         )
+        is_contrasted = [
+            flag and isinstance(self.inputs[at], FactorInput)
+            for at, flag in zip(term, flags, strict=True)
+        ]
         # The first variable of a term varies fastest.
         for backwards in itertools.product(*(range(len(each)) for each in reversed(suffixes))):
             parts, product, place, stride = [], [], 0, 1
@@ -218,7 +231,8 @@ class _Layout:
                     place, stride = place + choice * stride, stride * len(choices)
                 else:
                     product.append(self.places[at] + choice)
-            yield _Column(":".join(parts), number, tuple(product), crossing, place)
+            key = frozenset(zip(labels, is_contrasted, backwards[::-1], strict=True))
+            yield _Column(":".join(parts), number, tuple(product), crossing, place, key)
 
 
 def column_suffixes(matrix: Vector) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import field
 from functools import cached_property
 from typing import Any, ClassVar, NoReturn, TypeAlias
 
@@ -14,7 +15,7 @@ from rlike.formulas.frame import ModelFrame
 from rlike.models.calls import ModelCall
 from rlike.numerics.arrays import NA, Floats
 from rlike.syntax import Call
-from rlike.values import Data, Record, class_of, record, to_r
+from rlike.values import Data, Record, Value, class_of, record, to_r
 from rlike.values.builders import Texts
 
 Components: TypeAlias = Mapping[str, Callable[[Any], Data]]
@@ -31,6 +32,8 @@ class Fit(Record):
 
     origin: ModelCall
     frame: ModelFrame
+    added: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
+    """Components that came later, such as the `anova` of `step`."""
 
     components: ClassVar[Components] = {
         "na.action": lambda fit: fit.frame.omitted,
@@ -63,12 +66,14 @@ class Fit(Record):
 
     def component_names(self) -> tuple[str, ...]:
         absent = self.absent_components()
-        return tuple(name for name in self.components if name not in absent)
+        return (*(name for name in self.components if name not in absent), *self.added)
 
     def absent_components(self) -> set[str]:
         return {"na.action"} if self.frame.omitted is None else set()
 
     def component(self, name: str) -> Data:
+        if name in self.added:
+            return self.added[name]
         return self.components[name](self) if name in self.components else super().component(name)
 
     def per_row(self, values: Floats, column_names: Texts | None = None) -> Any:

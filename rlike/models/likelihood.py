@@ -83,21 +83,24 @@ def extract_aic(fit: Data, scale: float = 0, k: float = 2) -> Floats:
 @r_function("AIC", package="stats", generic=True)
 def aic(object: Data, *others: Data, k: float = 2) -> Any:
     """Akaike's criterion, with a penalty of `k` a parameter. Several models give a table."""
-    return _criterion("AIC", (object, *others), lambda _: k)
+    return information_criterion("AIC", (object, *others), lambda df, _: k * df)
 
 
 @r_function("BIC", package="stats", generic=True)
 def bic(object: Data, *others: Data) -> Any:
     """Schwarz's Bayesian criterion. Several models give a table."""
-    return _criterion("BIC", (object, *others), math.log)
+    return information_criterion("BIC", (object, *others), lambda df, n: math.log(n) * df)
 
 
-def _criterion(name: str, models: tuple[Data, ...], penalty: Callable[[float], float]) -> Any:
+def information_criterion(
+    name: str, models: tuple[Data, ...], penalty: Callable[[float, float], Any]
+) -> Any:
+    """Minus twice the log-likelihood, plus a `penalty` on the parameters and observations."""
     values = [to_r(log_lik(model)) for model in models]
     counts = [each.attrs["nobs"].data[0] if "nobs" in each.attrs else math.nan for each in values]
     dfs = [float(each.attrs["df"].data[0]) for each in values]
     scores = [
-        float(-2 * each.data[0] + penalty(count) * df)
+        float(-2 * each.data[0] + penalty(df, count))
         for each, count, df in zip(values, counts, dfs, strict=True)
     ]
     if len(models) == 1:

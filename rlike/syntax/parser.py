@@ -61,7 +61,7 @@ def parse_expression(text: str) -> Node:
 
 
 def end_of_whole_statements(text: str) -> int:
-    """Where the last line that completes a top-level statement ends, in text that may stop short."""
+    """Where the last line that completes a top-level statement ends. The text may stop short."""
     end = depth = 0
     with suppress(UnexpectedCharacters, TooDeepError):
         # A line break is passed on only once a token follows it.

@@ -26,7 +26,6 @@ from rlike.session import current_session
 from rlike.syntax import deparse_lines
 from rlike.values import Record, Value, Vector, as_floats, class_of, make_matrix, spell
 
-_DPUT_WIDTH = 70
 
 
 def _style(
@@ -140,5 +139,5 @@ def _from_zero(columns: list[int] | EllipsisType | None) -> list[int] | None:
 @r_function("dput", invisible=True)
 def dput(x: Value, file: str | Connection = "") -> Value:
     """Write the code that would make a value."""
-    write_to(file, "".join(f"{line}\n" for line in deparse_lines(spell(x), _DPUT_WIDTH)))
+    write_to(file, "".join(f"{line}\n" for line in deparse_lines(spell(x))))
     return x

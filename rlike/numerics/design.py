@@ -149,20 +149,21 @@ class Design:
         """Sum the coded coefficients into one slope a cell, so that no dummy is ever made."""
         numbers, sources = self.numbers()
         uncoded, slopes = coefficients.copy(), []
-        for cells, matrix, columns in self.codings:
+        for _, matrix, columns in self.codings:
             uncoded[columns] = 0
-            for source in np.unique(sources[columns]):
-                shared = sources[columns] == source
-                slopes.append((source, cells, matrix[:, shared] @ coefficients[columns[shared]]))
+            shares = {source: sources[columns] == source for source in np.unique(sources[columns])}
+            slopes.append({at: matrix[:, own] @ coefficients[columns[own]] for at, own in shares.items()})
         common = np.bincount(sources, uncoded, numbers.n_columns)
         result = np.empty(self.n_rows)
 
         def fill(part: slice) -> None:
             for rows, block in numbers.blocks(part):
                 total = np.matmul(block, common, out=result[rows])
-                for source, cells, slope in slopes:
-                    block_slopes = slope.take(cells[rows])
-                    total += np.multiply(block_slopes, block[:, source], out=block_slopes)
+                for coding, own_slopes in zip(self.codings, slopes, strict=True):
+                    cells = coding.cells[rows].astype(np.intp, copy=False)
+                    for source, slope in own_slopes.items():
+                        term = slope.take(cells, mode="wrap")
+                        total += np.multiply(term, block[:, source], out=term) if source else term
 
         map_in_threads(fill, numbers.parts())
         return result

@@ -12,6 +12,7 @@ rows below before the next column is judged. Pivoting by size would choose other
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,16 +37,21 @@ _MANY_COLUMNS = 40
 
 @dataclass(frozen=True)
 class Triangle:
-    """The upper triangle of the weighted [X Y], where X has `n_columns` columns."""
+    """The upper triangle of the weighted [X Y], where X has `n_columns` columns.
+
+    `n_rows` counts the rows that have weight. It bounds the rank, whatever rounding leaves over.
+    """
 
     matrix: Floats
     n_columns: int
+    n_rows: int = sys.maxsize
 
     @classmethod
     def of(cls, design: Design, response: Floats, weights: Floats | None = None) -> Triangle:
         """One pass over the data. `response` is a vector, or a matrix of several."""
         responses = (response,) if response.ndim == 1 else tuple(response.T)
-        return cls(reduce_rows(design.beside(*responses), weights), design.n_columns)
+        n_rows = design.n_rows if weights is None else int(np.count_nonzero(weights))
+        return cls(reduce_rows(design.beside(*responses), weights), design.n_columns, n_rows)
 
     @property
     def is_finite(self) -> bool:
@@ -55,12 +61,12 @@ class Triangle:
     def merge(self, other: Triangle) -> Triangle:
         """The triangle of the rows of both."""
         merged = fold_rows(self.matrix.copy("F"), other.matrix.copy("F"))
-        return Triangle(merged, self.n_columns)
+        return Triangle(merged, self.n_columns, self.n_rows + other.n_rows)
 
     def select(self, columns: Sequence[int] | Ints, response: int | None = None) -> Triangle:
         """The triangle for regressing the column at `response`, by default y, on `columns`."""
         chosen = [*columns, self.n_columns if response is None else response]
-        return Triangle(triangle_of(self.matrix[:, chosen]), len(columns))
+        return Triangle(triangle_of(self.matrix[:, chosen]), len(columns), self.n_rows)
 
     def solve(self, tol: float = DEFAULT_TOL) -> Solution:
         """Regress the first response on X."""
@@ -68,17 +74,30 @@ class Triangle:
             raise RlikeError(f"'tol' must not be negative, but is {tol:g}")
         count, matrix = self.n_columns, self.matrix
         limits = tol * np.hypot.reduce(matrix[:count, :count], axis=0)
-        if (np.abs(matrix.diagonal()[:count]) > limits).all():
+        if count <= self.n_rows and (np.abs(matrix.diagonal()[:count]) > limits).all():
             return Solution(matrix, np.arange(count), count)
-        matrix, kept = matrix.copy("F"), []
-        for j, limit in enumerate(limits):
-            if abs(matrix[j, j]) > limit:
-                kept.append(j)
-            elif matrix[j, j + 1 :].any():
-                later = slice(j + 1, None)
-                matrix[later, later] = fold_rows(matrix[later, later], matrix[j : j + 1, later])
-                matrix[j, j:] = 0
-        return Solution(matrix, np.array(kept, np.intp), count)
+        matrix = _without_aliased(matrix, limits, self.n_rows)
+        return Solution(matrix, np.flatnonzero(matrix.diagonal()[:count]), count)
+
+
+def _without_aliased(matrix: Floats, limits: Floats, most: int) -> Floats:
+    """The triangle with a row of zeros for each aliased column, and with `most` kept at most."""
+    count, result = len(limits), np.zeros_like(matrix)
+    limits = np.append(limits, np.full(len(matrix) - count, -1))
+    columns, rest = np.arange(len(matrix)), matrix
+    while True:
+        is_spare = np.abs(rest.diagonal()) <= limits[columns]
+        is_spare[most:] = columns[most:] < count
+        first = int(is_spare.argmax()) if is_spare.any() else len(columns)
+        result[np.ix_(columns[:first], columns)] = rest[:first]
+        if first == len(columns):
+            return result
+        columns, rest, most = columns[first:], rest[first:, first:], most - first
+        # What is left of a column only shrinks, so all that are short already can go at once.
+        stay = np.abs(rest).sum(axis=0) > limits[columns] if most else columns >= count
+        stay[0] = False
+        columns, rest = columns[stay], rest[:, stay]
+        rest = fold_rows(rest[stay], rest[~stay])
 
 
 class Solution:

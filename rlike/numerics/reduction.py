@@ -192,8 +192,8 @@ def _cell_triangles(numbers: Design, weights: Floats | None, cells: Ints, count:
             rows = slice(start, min(start + stretch, part.stop))
             codes = cells[rows].astype(narrowest, copy=False)
             order = codes.argsort(kind="stable")
-            ends = codes.take(order).searchsorted(np.arange(count, dtype=narrowest), "right")
-            block = _weighted(numbers.block(rows), weights, rows).T.take(order, axis=1).T
+            ends = codes.searchsorted(np.arange(count, dtype=narrowest), "right", order)
+            block = _weighted(numbers.block(rows), weights, rows).T.take(order, 1, mode="clip").T
             for triangle, first, last in zip(triangles, [0, *ends], ends, strict=False):
                 triangle[...] = fold_rows(triangle, block[first:last])
         return triangles

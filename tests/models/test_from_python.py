@@ -132,7 +132,8 @@ def test_ways_to_name_a_family(family, shown):
     fit = glm("am ~ wt", family, rlike.data("mtcars"))
     assert fit.coef().tolist() == approx([12.040370, -4.023970])
     assert f"family = {shown}," in str(fit)
-    assert 'family = binomial(link = "probit"),' in str(fit.update(family=binomial("probit")))
+    probit = fit.update(family=binomial("probit"))
+    assert 'family = binomial(link = "probit"),' in str(probit)
 
 
 def test_a_large_glm_solves_its_score_equations():

@@ -119,6 +119,12 @@ def test_more_columns_than_rows():
     np.testing.assert_allclose(solution.predict(design), y)
 
 
+def test_rounding_never_lifts_the_rank_above_the_number_of_rows():
+    x = np.linspace(10, 11, 4)
+    design = Design.from_matrix(x[:, None] ** np.arange(9))
+    assert Triangle.of(design, np.sin(x)).solve(tol=0).kept.tolist() == [0, 1, 2, 3]
+
+
 @pytest.mark.parametrize("scale", [1e-170, 1e170])
 def test_columns_whose_squares_do_not_fit_a_double(scale):
     x, y = np.random.default_rng(4).normal(size=(2, 40_000))

@@ -116,8 +116,8 @@ def _binomial_misfit(response: Response, mu: Floats) -> float:
     sizes = given if given is not None and given.max() > 1 else weights
     successes = np.rint(sizes * y)
     failures = np.rint(sizes) - successes
-    logs = successes * np.log(mu) + failures * np.log1p(-mu)
-    mixed = np.flatnonzero(successes * failures)
+    logs = successes * np.log(mu) + failures * np.log(1 - mu)
+    mixed = np.flatnonzero(successes * failures > 0)
     ways = scipy.special.betaln(successes[mixed] + 1, failures[mixed] + 1)
     logs[mixed] -= ways + np.log(successes[mixed] + failures[mixed] + 1)
     return -2 * np.where(sizes > 0, weights / sizes, 0) @ logs

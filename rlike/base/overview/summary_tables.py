@@ -122,8 +122,8 @@ class TableSummary(Record):
         text += f"Number of cases in table: {cases} \nNumber of factors: {self.n_vars} \n"
         if self.statistic is None or self.p_value is None:
             return text
-        places = max(0, 7 - np.log10(self.statistic)) if self.statistic > 0 else 0
-        statistic = format_numbers(round_decimals(np.array([self.statistic]), places), digits)[0]
+        places = max(0, digits - np.log10(self.statistic)) if self.statistic > 0 else 0
+        statistic = format_numbers(round_decimals(np.array([self.statistic]), places))[0]
         p_value = format_pvalues([self.p_value], digits, eps=0)[0]
         text += "Test for independence of all factors:\n"
         text += f"\tChisq = {statistic}, df = {self.parameter:.0f}, p-value = {p_value}\n"

@@ -20,7 +20,7 @@ from rlike.numerics.decimals import fill_template, number_text
 from rlike.values import Value, Vector, as_vector, character, check_length
 
 _CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(.?)", re.DOTALL)
-_USUAL_PRECISION = 4
+_USUAL_DIGITS = {"d": 2, "s": 0}
 _WHOLE, _REAL = "dixXo", "feEgG"
 
 
@@ -183,16 +183,18 @@ def format_c(
         raise UnsupportedError("formatC() of a list is not supported; use unlist() or sapply()")
     if set(flag) - set("-+ #0"):
         raise RlikeError(f"'flag' of formatC() can hold only the characters '0+- #', not '{flag}'")
-    precision = _USUAL_PRECISION if digits is None else digits
+    letter = (
+        "s" if vector.kind == "character" else format or ("g" if vector.kind == "double" else "d")
+    )
+    precision = _USUAL_DIGITS.get(letter, 4) if digits is None else digits
     if width is None:
         width = 0 if digits is None else digits + 1
     elif width == 0:
         width = max(precision, 0)
-    if vector.kind == "character" or format == "s":
+    if letter == "s":
         side: Justify = "left" if "-" in flag or width < 0 else "right"
         texts = [align([text], side, abs(width))[0] for text in spelt_strings(vector)]
         return character(texts).with_only(shape_of(x))
-    letter = format or ("g" if vector.kind == "double" else "d")
     field = _Field(flag, width, None if letter == "d" or precision < 0 else precision, letter)
     if letter == "fg":
         texts = [_write_significant(field, number) for number in vector.data.tolist()]

@@ -27,6 +27,8 @@ from rlike.numerics.design import Coding, Design
 from rlike.numerics.threads import map_in_threads
 
 _FEW_ENTRIES = 2**16
+_NARROW = 32
+_TALL = 4000
 _SAMPLE_ROWS = 128
 # Rounding errors grow by at most the sum of the inflation factors: this leaves 11 digits or more.
 _MOST_INFLATION = 3e4
@@ -51,7 +53,10 @@ def fold_rows(triangle: Floats, rows: Floats) -> Floats:
     if not rows.size:
         return triangle
     width = len(triangle)
-    panel = min(width, 4 if width < 32 else 16 if width < 256 else 32)
+    if width < _NARROW and len(rows) > _TALL:
+        # No quicker in itself, but of the two routines only this one lets other threads run.
+        rows = np.triu(scipy.linalg.lapack.dgeqrf(rows, overwrite_a=True)[0][:width])
+    panel = min(width, 4 if width < _NARROW else 16 if width < 256 else 32)
     return scipy.linalg.lapack.dtpqrt(0, panel, triangle, rows, True, True)[0]
 
 
@@ -95,7 +100,9 @@ def _by_reflections(design: Design, weights: Floats | None) -> Floats:
             triangle = fold_rows(triangle, _weighted(block, weights, rows))
         return triangle
 
-    return reduce(fold_rows, map_in_threads(fold_part, design.parts()))
+    # A wide design is better left to the threads of BLAS itself.
+    parts = design.parts() if design.n_columns < _NARROW else [slice(0, design.n_rows)]
+    return reduce(fold_rows, map_in_threads(fold_part, parts))
 
 
 def _by_cross_products(design: Design, weights: Floats | None) -> Floats | None:

@@ -16,6 +16,7 @@ from rlike.graphics.marks import (
     GREY,
     INK,
     ArrowHeads,
+    Axis,
     Frame,
     Grid,
     Lines,
@@ -62,7 +63,7 @@ def points(
     **pars: Promise | Data,
 ) -> Panel:
     """Add points to the current plot: two vectors, a list with x and y, or a formula."""
-    across, up, style = coordinates(x, y, Style(pars, lenient=True), data, subset)
+    across, up, style = coordinates(x, y, Style(pars), data, subset)
     return add_series(current_panel(ax), across, up, style, type)
 
 
@@ -78,7 +79,7 @@ def lines(
     **pars: Promise | Data,
 ) -> Panel:
     """Join points in the order given, on the current plot."""
-    across, up, style = coordinates(x, y, Style(pars, lenient=True), data, subset)
+    across, up, style = coordinates(x, y, Style(pars), data, subset)
     return add_series(current_panel(ax), across, up, style, type)
 
 
@@ -96,7 +97,7 @@ def abline(
     **pars: Data,
 ) -> Panel:
     """Add straight lines: a fit's, intercept `a` and slope `b`, horizontal `h` or vertical `v`."""
-    panel, style = current_panel(ax), Style(pars, lenient=True)
+    panel, style = current_panel(ax), Style(pars)
     source = next((each for each in (reg, coef, a) if each is not None), None)
     if source is not None:
         intercept, slope = _coefficients(to_r(source), b)
@@ -149,7 +150,7 @@ def segments(
     **pars: Data,
 ) -> Panel:
     """Add lines from each (x0, y0) to its (x1, y1)."""
-    return _segments(_ends(x0, y0, x1, y1), Style(pars, True, col=col), current_panel(ax), None)
+    return _segments(_ends(x0, y0, x1, y1), Style(pars, col=col), current_panel(ax), None)
 
 
 @r_function("arrows", package="graphics", invisible=True)
@@ -168,7 +169,7 @@ def arrows(
 ) -> Panel:
     """Add arrows, with heads `length` inches long at the start (code 1), end (2) or both (3)."""
     heads = ArrowHeads(code in (1, 3), code in (2, 3), length, angle)
-    return _segments(_ends(x0, y0, x1, y1), Style(pars, True, col=col), current_panel(ax), heads)
+    return _segments(_ends(x0, y0, x1, y1), Style(pars, col=col), current_panel(ax), heads)
 
 
 def rectangles(left: Floats, bottom: Floats, right: Floats, top: Floats) -> Floats:
@@ -196,7 +197,7 @@ def rect(
 ) -> Panel:
     """Add rectangles, filled with `col` and edged with `border`."""
     outlines = rectangles(*recycled(xleft, ybottom, xright, ytop))
-    return current_panel(ax).add(filled(outlines, Style(pars, lenient=True, also=SHADING)))
+    return current_panel(ax).add(filled(outlines, Style(pars, also=SHADING)))
 
 
 @r_function("polygon", package="graphics", invisible=True)
@@ -205,7 +206,7 @@ def polygon(x: Data, y: Data = None, *, ax: Axes | None = None, **pars: Data) ->
     corners = np.column_stack([variable.numbers for variable in pair(x, y)])
     parts = np.split(corners, np.flatnonzero(np.isnan(corners).any(axis=1)))
     outlines = [part[~np.isnan(part).any(axis=1)] for part in parts]
-    return current_panel(ax).add(filled(outlines, Style(pars, lenient=True, also=SHADING)))
+    return current_panel(ax).add(filled(outlines, Style(pars, also=SHADING)))
 
 
 @r_function("rug", package="graphics", invisible=True)
@@ -213,23 +214,25 @@ def rug(
     x: Data, ticksize: float = 0.03, side: Side = 1, *, ax: Axes | None = None, **pars: Data
 ) -> Panel:
     """Mark each value with a short tick along one side."""
-    pen = Style(pars, lenient=True).pen(Pen(width=0.5))
+    pen = Style(pars).pen(Pen(width=0.5))
     return current_panel(ax).add(Rug(floats(x), side, pen, abs(ticksize)))
 
 
 @r_function("grid", package="graphics", invisible=True)
 def grid(nx: Data = None, ny: Data = "nx", *, ax: Axes | None = None, **pars: Data) -> Panel:
     """Add grid lines: at the ticks, or making `nx` by `ny` cells. NA leaves a direction out."""
-    panel, pen = current_panel(ax), Style(pars, lenient=True).pen(Pen("#DDDDDD", width=0.7))
+    panel, pen = current_panel(ax), Style(pars).pen(Pen("#DDDDDD", width=0.7))
     ny = nx if isinstance(ny, str) else ny
     for cells, scale, draw in ((nx, panel.x, panel.upright), (ny, panel.y, panel.across)):
         if cells is not None and floats(cells)[0] >= 1:
             draw(scale.spaced(int(floats(cells)[0]) + 1)[1:-1], pen)
+        elif cells is None and not panel.marks_of(Axis):
+            draw(scale.ticks(), pen)
     return panel.add(Grid(nx is None, ny is None, pen))
 
 
 @r_function("box", package="graphics", invisible=True)
 def _box(which: Literal["plot"] = "plot", **pars: Data) -> Panel:
-    style = Style(pars, lenient=True)
+    style = Style(pars)
     sides = BOX_SIDES.get(style.word("bty", "o").lower(), BOX_SIDES["o"])
     return current_panel().add(Frame(sides, style.pen(Pen(GREY))))

@@ -15,13 +15,11 @@ from rlike.graphics.coordinates import coordinates, is_formula
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import MarginText, Side, Texts
-from rlike.graphics.page import Panel, Scale
+from rlike.graphics.page import Panel
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Dots, Promise, r_function
 from rlike.numerics.arrays import Floats
-from rlike.numerics.decimals import signif
-from rlike.numerics.round_numbers import round_numbers
 from rlike.values import Data, Vector, integer, to_r
 
 if TYPE_CHECKING:
@@ -47,7 +45,7 @@ def text(
     **pars: Promise | Data,
 ) -> Panel:
     """Write labels at points: centred, or below, left, above or right for `pos` 1 to 4."""
-    style = Style(pars, lenient=True, labels=labels, pos=pos)
+    style = Style(pars, labels=labels, pos=pos)
     if labels is None and getattr(to_r(y), "kind", None) == "character":
         y, style = None, style.over(labels=y)
     if y is not None and not is_formula(x):
@@ -90,7 +88,7 @@ def title(
     Each is put where it fits, unless a negative `line` moves it inside the plot.
     """
     panel, depth = current_panel(ax), np.r_[floats(line), 0][0]
-    for mark in titles(Style(pars, True, main=main, sub=sub, xlab=xlab, ylab=ylab)):
+    for mark in titles(Style(pars, main=main, sub=sub, xlab=xlab, ylab=ylab)):
         placed = MarginText(mark.text, _SIDES[mark.role], depth, font=mark.font)
         if outer:
             panel.page.caption(placed)
@@ -113,7 +111,7 @@ def mtext(
 ) -> Panel:
     """Write in a margin: `side` 1 to 4 is the bottom, left, top or right."""
     panel, texts = current_panel(ax), as_labels(text)
-    style = Style(pars, lenient=True, side=side, line=line, at=at, adj=adj)
+    style = Style(pars, side=side, line=line, at=at, adj=adj)
     for row in range(max(len(texts), len(floats(at)), len(floats(side))) if texts else 0):
         place = style.number("at", np.nan, row)
         mark = MarginText(
@@ -138,23 +136,10 @@ def _as_side(number: float) -> Side:
     return int(number)  # type: ignore[return-value]
 
 
-def tick_places(scale: Scale) -> Floats:
-    """Where R puts the ticks of an axis."""
-    low, high = sorted(scale[:2])
-    if scale.log and high / low > 10:
-        powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
-        span = np.floor(np.log10(high)) - np.ceil(np.log10(low))
-        at = np.outer(powers, (1, 2, 5) if span <= 2 else (1, 5) if span <= 3 else (1,)).ravel()
-    else:
-        at = signif(round_numbers(low, high, 5, 1, bias=0.8), 15)
-    slack = 0 if scale.log else 1e-10 * (high - low)
-    return at[(at >= low - slack) & (at <= high + slack)]
-
-
 @r_function("axTicks", package="graphics")
 def _axis_ticks(side: Side) -> Floats:
     panel = current_panel()
-    return tick_places(panel.x if side % 2 else panel.y)
+    return (panel.x if side % 2 else panel.y).ticks()
 
 
 @r_function("axis", package="graphics", invisible=True)
@@ -168,14 +153,14 @@ def axis(
     **pars: Data,
 ) -> Plotted:
     """Add an axis on `side` 1 to 4, with ticks `at` these values and these `labels`."""
-    panel, style, given = current_panel(ax), Style(pars, lenient=True), to_r(labels)
+    panel, style, given = current_panel(ax), Style(pars), to_r(labels)
     is_switch = given is None or (getattr(given, "kind", "") == "logical" and len(given) == 1)
     texts = (None if given is None or given.data[0] else []) if is_switch else as_labels(labels)
     if texts and len(texts) != len(floats(at)):
         raise RlikeError(f"'at' and 'labels' lengths differ, {len(floats(at))} != {len(texts)}")
     mark = styled_axis(side, style, None if at is None else (floats(at), None))
     panel.add(replace(mark, labels=texts, ticks=tick))
-    places = tick_places(panel.x if side % 2 else panel.y) if at is None else np.sort(floats(at))
+    places = (panel.x if side % 2 else panel.y).ticks() if at is None else np.sort(floats(at))
     return Plotted(panel.page, places)
 
 

@@ -58,7 +58,7 @@ def barplot(
 
     The result's `value` is the middle of each bar.
     """
-    table, style = as_vector(to_r(height)), Style(pars, lenient=True, also=_OWN)
+    table, style = as_vector(to_r(height)), Style(pars, _OWN, lacking="offset plot data")
     if not table.is_numeric or len(table.dim or ()) > 2 or not len(table):
         raise RlikeError("'height' must be a numeric vector or matrix")
     values, is_matrix = np.atleast_2d(table.array), len(table.dim or ()) == 2
@@ -125,7 +125,7 @@ def draw_shares(x: Variable, y: Variable, style: Style, ax: Axes | None) -> Plot
 @r_function("dotchart", package="graphics", invisible=True)
 def dotchart(x: Data, labels: Data = None, *, ax: Axes | None = None, **pars: Data) -> Panel:
     """Draw Cleveland's dot chart: a labelled row for each value, the first at the bottom."""
-    vector, style = as_vector(to_r(x)), Style(pars)
+    vector, style = as_vector(to_r(x)), Style(pars, lacking="groups gdata")
     values, rows = floats(vector), np.arange(1.0, len(vector) + 1)
     names = as_labels(labels) or _row_and_column_names(vector)[1]
     panel = start_plot(values, [0.5, len(rows) + 0.5], style, ax=ax, y_ticks=(rows, names))

@@ -212,7 +212,7 @@ def boxplot(
 
     `pars` may include `names`, `horizontal`, `notch`, `varwidth`, `outline`, `at` and `add`.
     """
-    style = Style(pars, lenient=True, also=_OWN)
+    style = Style(pars, _OWN, lacking="width drop sep lex_order na_action")
     groups, style = _groups([x, *more], data, subset, style, not style.flag("horizontal", False))
     boxes = summarise_boxes(_renamed(groups, style.value("names")), range)
     return invisibly(replace(boxes, page=draw_boxes(boxes, style, ax).page)) if plot else boxes
@@ -233,7 +233,7 @@ def stripchart(
     **pars: Data,
 ) -> Panel:
     """Plot the values of each group along a line. Jitter draws on the random stream as R does."""
-    groups, style = _groups([x], data, subset, Style(pars, True, "add at"), vertical)
+    groups, style = _groups([x], data, subset, Style(pars, "add at"), vertical)
     groups, at = _renamed(groups, group_names), _places(len(groups), style)
     pooled = np.concatenate([group.numbers for group in groups])
     panel = _group_panel(at, pooled, [group.name for group in groups], style, vertical, ax)

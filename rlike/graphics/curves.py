@@ -89,6 +89,6 @@ def curve(
             expr,
             f"{getattr(expr, '__name__', 'f').replace('<lambda>', 'f')}({xname})",
         )
-    style = Style(pars, lenient=True, from_=from_, to=to, n=n, add=add, type=type).over(xlab=xname)
+    style = Style(pars, from_=from_, to=to, n=n, add=add, type=type).over(xlab=xname)
     panel, x, y = draw_function(function, label, style, ax)
     return Coordinates(x, y, page=panel.page)

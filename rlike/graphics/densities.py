@@ -116,7 +116,7 @@ def _render(estimate: Vector, style: PrintStyle) -> str:
 
 @r_method("plot", on="density", invisible=True)
 def _plot(x: Vector, *, zero_line: bool = True, ax: Axes | None = None, **pars: Data) -> Panel:
-    style, at, heights = Style(pars, lenient=True), x.get("x").data, x.get("y").data
+    style, at, heights = Style(pars), x.get("x").data, x.get("y").data
     xlab = "N = {}   Bandwidth = {}".format(*_facts(x))
     panel = start_plot(
         at, heights, style, xlab, "Density", f"Density of {x.get('data.name').data[0]}", ax

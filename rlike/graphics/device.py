@@ -18,8 +18,6 @@ from rlike.session import current_session
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_PANELS_A_PAGE = 9
-
 
 class Output(Protocol):
     """The file or files that a device writes."""
@@ -52,9 +50,8 @@ class Layout:
 
     @classmethod
     def for_count(cls, panels: int) -> Layout:
-        """A grid that is nearly square. Beyond nine panels, more pages are needed."""
-        panels = min(panels, _MOST_PANELS_A_PAGE)
-        columns = panels if panels <= 3 else math.ceil(math.sqrt(panels))
+        """A grid that is nearly square, or for very many panels a tall one."""
+        columns = panels if panels <= 3 else min(5, math.ceil(math.sqrt(panels)))
         return cls.grid(math.ceil(panels / columns), columns)
 
     @classmethod
@@ -77,7 +74,7 @@ class Layout:
     @property
     def inches(self) -> tuple[float, float]:
         """A page size that leaves each panel room to be read."""
-        shrink = max(self.rows, self.columns) ** -0.55
+        shrink = max(self.rows, self.columns) ** -0.55 if self.rows < 5 else 0.45
         height = 5.2 * shrink * self.rows + 0.4 * (1 - shrink)
         return self.size or (max(6.0, 6.6 * shrink * self.columns), height)
 

@@ -73,7 +73,7 @@ def _open(kind: str, file: File | None, page: Page, looks: dict[str, Data], **ou
 
 
 def _blank(width: float, height: float, dpi: float, pointsize: float, bg: Data) -> Page:
-    return Page((width, height), dpi, str(as_colours(bg)[0]), pointsize / 12)
+    return Page((width, height), dpi, str(as_colours(bg)[0]), pointsize / 11)
 
 
 def _bitmap(

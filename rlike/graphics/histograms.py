@@ -181,7 +181,7 @@ def hist(
 
     `breaks` is the cell edges, a rough number of cells, "Sturges", "Scott", "FD" or a function.
     """
-    variable, style = named("x", x), Style(pars, lenient=True, also=_OWN)
+    variable, style = named("x", x), Style(pars, _OWN, lacking="fuzz")
     if not variable.values.is_numeric:
         raise RlikeError("'x' must be numeric")
     if probability is not None and freq == probability:
@@ -195,7 +195,7 @@ def hist(
 
 @r_method("plot", on="histogram", invisible=True)
 def _plot(x: Vector, freq: bool | None = None, *, ax: Axes | None = None, **pars: Data) -> Panel:
-    return draw_histogram(x, freq, Style(pars, lenient=True, also=_OWN), ax)
+    return draw_histogram(x, freq, Style(pars, also=_OWN), ax)
 
 
 @r_method("lines", on="histogram", invisible=True)

@@ -49,7 +49,7 @@ def legend(
     labels = as_labels(legend)
     if not labels:
         raise RlikeError("'legend' is of length 0")
-    style = Style(pars, lenient=True, also=_OWN, col=col, fill=fill, title=title)
+    style = Style(pars, also=_OWN, col=col, fill=fill, title=title)
     across, up = np.resize(floats(inset), 2)
     mark = Legend(
         [legend_key(label, style, index) for index, label in enumerate(labels)],

@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from rlike.errors import RlikeError
 from rlike.graphics.marks import Lines, MarginText, Mark, Pen, Polygons, Segments
 from rlike.numerics.arrays import Floats
+from rlike.numerics.decimals import signif
+from rlike.numerics.round_numbers import round_numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,6 +26,15 @@ M = TypeVar("M")
 
 _PADDING = 0.04
 _SCREEN_DPI = 110
+_CURVE_POINTS = 2_000
+
+
+def sparse(x: Floats, *heights: Floats) -> list[Floats]:
+    """Enough of the points of smooth curves, over increasing `x`, to draw them."""
+    if len(x) <= _CURVE_POINTS:
+        return [x, *heights]
+    rows = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], _CURVE_POINTS)))
+    return [part[rows] for part in (x, *heights)]
 
 
 class Scale(NamedTuple):
@@ -61,10 +72,26 @@ class Scale(NamedTuple):
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.log10(values) if self.log else np.asarray(values, dtype=float)
 
+    def restored(self, values: Floats) -> Floats:
+        """The inverse of `linear`."""
+        return 10**values if self.log else values
+
     def fraction(self, values: ArrayLike) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
         low, high = self.linear([self.low, self.high])
         return (self.linear(values) - low) / (high - low)
+
+    def ticks(self) -> Floats:
+        """Where R puts the ticks of this axis."""
+        low, high = sorted((self.low, self.high))
+        if self.log and high / low > 10:
+            powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
+            span = np.floor(np.log10(high)) - np.ceil(np.log10(low))
+            at = np.outer(powers, (1, 2, 5) if span <= 2 else (1, 5) if span <= 3 else 1).ravel()
+        else:
+            at = signif(round_numbers(low, high, 5, 1, bias=0.8), 15)
+        slack = 0 if self.log else 1e-10 * (high - low)
+        return at[(at >= low - slack) & (at <= high + slack)]
 
     def spaced(self, count: int) -> Floats:
         """Values from one end to the other that look evenly spaced."""
@@ -140,7 +167,7 @@ class Panel(Drawn):
         """Add a straight line from side to side; on a log axis it is in base-10 logarithms."""
         x = self.x.spaced(2)
         y = intercept + slope * self.x.linear(x)
-        return self.add(Lines(x, 10**y if self.y.log else y, pen))
+        return self.add(Lines(x, self.y.restored(y), pen))
 
     def across(self, heights: ArrayLike, pen: Pen) -> Panel:
         """Add horizontal lines."""
@@ -158,8 +185,9 @@ class Panel(Drawn):
 
     def band(self, x: Floats, lower: Floats, upper: Floats, colour: str) -> Panel:
         """Tint the area between two curves with the opaque `colour`."""
+        known = np.isfinite(lower + upper)
+        x, lower, upper = sparse(x[known], lower[known], upper[known])
         outline = np.column_stack([np.r_[x, x[::-1]], np.r_[lower, upper[::-1]]])
-        outline = outline[np.isfinite(outline).all(axis=1)]
         return self.add(Polygons([outline], colour[:7] + "26", Pen(dash=None)))
 
     def __repr__(self) -> str:

@@ -21,16 +21,55 @@ from rlike.values import Data, Vector, as_floats, as_strings, python_name, r_lis
 
 _MOST_PANELS = 400
 _DEFAULTS: dict[str, Any] = {
-    "xlog": False, "ylog": False, "adj": 0.5, "ann": True, "ask": False, "bg": "transparent",
-    "bty": "o", "cex": 1.0, "cex.axis": 1.0, "cex.lab": 1.0, "cex.main": 1.2, "cex.sub": 1.0,
+    "xlog": False,
+    "ylog": False,
+    "adj": 0.5,
+    "ann": True,
+    "ask": False,
+    "bg": "transparent",
+    "bty": "o",
+    "cex": 1.0,
+    "cex.axis": 1.0,
+    "cex.lab": 1.0,
+    "cex.main": 1.2,
+    "cex.sub": 1.0,
     **dict.fromkeys(["col", "col.axis", "col.lab", "col.main", "col.sub"], "black"),
-    "family": "", "fg": "black", "fig": [0.0, 1, 0, 1], "font": 1, "font.axis": 1,
-    "font.lab": 1, "font.main": 2, "font.sub": 1, "lab": [5, 5, 7], "las": 0, "lend": "round",
-    "lheight": 1.0, "ljoin": "round", "lty": "solid", "lwd": 1.0,
-    "mai": [1.02, 0.82, 0.82, 0.42], "mar": [5.1, 4.1, 4.1, 2.1], "mex": 1.0, "mfcol": [1, 1],
-    "mfrow": [1, 1], "mgp": [3.0, 1, 0], "new": False, "oma": [0.0] * 4, "omi": [0.0] * 4,
-    "pch": 1, "ps": 12, "pty": "m", "srt": 0.0, "tck": np.array([NA]), "tcl": -0.5,
-    "usr": [0.0, 1, 0, 1], "xaxs": "r", "xaxt": "s", "xpd": False, "yaxs": "r", "yaxt": "s",
+    "family": "",
+    "fg": "black",
+    "fig": [0.0, 1, 0, 1],
+    "font": 1,
+    "font.axis": 1,
+    "font.lab": 1,
+    "font.main": 2,
+    "font.sub": 1,
+    "lab": [5, 5, 7],
+    "las": 0,
+    "lend": "round",
+    "lheight": 1.0,
+    "ljoin": "round",
+    "lty": "solid",
+    "lwd": 1.0,
+    "mai": [1.02, 0.82, 0.82, 0.42],
+    "mar": [5.1, 4.1, 4.1, 2.1],
+    "mex": 1.0,
+    "mfcol": [1, 1],
+    "mfrow": [1, 1],
+    "mgp": [3.0, 1, 0],
+    "new": False,
+    "oma": [0.0] * 4,
+    "omi": [0.0] * 4,
+    "pch": 1,
+    "ps": 12,
+    "pty": "m",
+    "srt": 0.0,
+    "tck": np.array([NA]),
+    "tcl": -0.5,
+    "usr": [0.0, 1, 0, 1],
+    "xaxs": "r",
+    "xaxt": "s",
+    "xpd": False,
+    "yaxs": "r",
+    "yaxt": "s",
 }
 _SPELLINGS = {python_name(name): name for name in _DEFAULTS}
 
@@ -171,6 +210,6 @@ def _plot_new() -> Panel:
 
 @r_function("plot.window", package="graphics", invisible=True)
 def _plot_window(xlim: Floats, ylim: Floats, log: str = "", **pars: Data) -> None:
-    style, device, old = Style(pars, lenient=True, log=log), current_device(), current_panel()
+    style, device, old = Style(pars, log=log), current_device(), current_panel()
     x, y = scale_for("x", xlim, style.over(xlim=xlim)), scale_for("y", ylim, style.over(ylim=ylim))
     device.panel = old.page.add_panel(x, y, old.region, aspect=style.number("asp", 0) or None)

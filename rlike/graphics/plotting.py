@@ -55,14 +55,14 @@ def plot(
     parameters, such as `main`, `xlab`, `xlim`, `log`, `col` and `pch`.
     """
     if is_formula(x):
-        style = Style(pars, True, _OWN, type=type, sub=sub)
+        style = Style(pars, _OWN, type=type, sub=sub)
         return _plot_formula(x, y if data is None else data, subset, style, ax)
     warn_if_not_for_formula(data, subset)
     if isinstance(x, Function) or (callable(x) and not isinstance(x, Opaque)):
         is_limit = getattr(to_r(type), "is_numeric", False)
-        style = Style(pars, True, _OWN, from_=y, sub=sub, **{"to" if is_limit else "type": type})
+        style = Style(pars, _OWN, from_=y, sub=sub, **{"to" if is_limit else "type": type})
         return _plot_function(x, style, ax)
-    style = Style(pars, True, _OWN, type=type, sub=sub)
+    style = Style(pars, _OWN, type=type, sub=sub)
     if isinstance(x, Opaque) and not {"x", "y"} <= set(x.component_names()):
         raise UnsupportedError(f"plot() of a '{class_of(x)[0]}' object is not supported")
     if x is None:
@@ -169,7 +169,7 @@ def matplot(
     **pars: Data,
 ) -> Panel:
     """Plot each column of `y` against the matching column of `x`, each in its own style."""
-    style = Style(pars, lenient=True, type=type)
+    style = Style(pars, type=type)
     if add:
         return _add_columns(current_panel(ax), x, y, style)
     across, up = ([each.numbers for each in columns] for columns in _columns(x, y))
@@ -183,7 +183,7 @@ def matlines(
     x: Data, y: Data = None, type: Data = "l", *, ax: Axes | None = None, **pars: Data
 ) -> Panel:
     """Add a line for each column of `y`, such as a fit and the ends of its intervals."""
-    return _add_columns(current_panel(ax), x, y, Style(pars, lenient=True, type=type))
+    return _add_columns(current_panel(ax), x, y, Style(pars, type=type))
 
 
 @r_function("matpoints", package="graphics", invisible=True)

@@ -61,7 +61,7 @@ def qqnorm(
     y: Data, *, plot_it: bool = True, datax: bool = False, ax: Axes | None = None, **pars: Data
 ) -> Coordinates:
     """Plot a sample against normal quantiles, and return both in the sample's order."""
-    sample, style = as_vector(to_r(y)), Style(pars, lenient=True)
+    sample, style = as_vector(to_r(y)), Style(pars)
     values = floats(sample)
     theory = scores(values, scipy.special.ndtri)
     turn, page = slice(None, None, -1 if datax else 1), None
@@ -94,7 +94,7 @@ def qqline(
     intercept, slope = quartile_line(floats(y), distribution or scipy.special.ndtri, probs, qtype)
     if datax:
         intercept, slope = -intercept / slope, 1 / slope
-    return current_panel(ax).rule(intercept, slope, Style(pars, lenient=True).pen(Pen(width=1.2)))
+    return current_panel(ax).rule(intercept, slope, Style(pars).pen(Pen(width=1.2)))
 
 
 @r_function("qqplot", package="stats", invisible=True)
@@ -102,7 +102,7 @@ def qqplot(
     x: Data, y: Data, plot_it: bool = True, *, ax: Axes | None = None, **pars: Data
 ) -> Coordinates:
     """Plot two sorted samples against each other; the longer is interpolated to fit."""
-    first, second, style = named("x", x), named("y", y), Style(pars)
+    first, second, style = named("x", x), named("y", y), Style(pars, lacking="conf_level")
     samples = [np.sort(each.numbers[~np.isnan(each.numbers)]) for each in (first, second)]
     count = min(map(len, samples))
     across, up = (np.interp(np.linspace(0, len(s) - 1, count), range(len(s)), s) for s in samples)

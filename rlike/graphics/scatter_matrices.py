@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,7 @@ from rlike.graphics.coordinates import Variable, columns_of, formula_variables, 
 from rlike.graphics.device import Layout, current_panel, new_panel, own_layout
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import VERMILION, Axis, Font, Frame, Lines, MarginText, Pen, Texts
-from rlike.graphics.page import Page, Panel, Scale
+from rlike.graphics.page import Page, Panel, Scale, sparse
 from rlike.graphics.style import Style
 from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.numerics.arrays import Bools, Floats
@@ -26,7 +26,7 @@ from rlike.values import Data, as_strings, as_vector, encode, to_r
 PanelFunction = Callable[..., Any]
 
 _MOST_VARIABLES = 30
-_CELL_FRAME = Frame(pen=Pen("#C8C8C8"))
+CELL_FRAME = Frame(pen=Pen("#C8C8C8"))
 _TITLES = ("main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "labels")
 
 
@@ -35,13 +35,14 @@ def smooth_line(x: Floats, y: Floats, pen: Pen, span: float = 2 / 3, iterations:
     finite = np.isfinite(x + y)
     if not finite.any():
         return Lines(x[finite], y[finite], pen)
-    return Lines(*lowess_curve(x[finite], y[finite], span, iterations), pen)
+    across, up = sparse(*lowess_curve(x[finite], y[finite], span, iterations))
+    return Lines(across, up, pen)
 
 
 @r_function("panel.smooth", package="graphics", invisible=True)
 def panel_smooth(x: Data, y: Data, *, span: float = 2 / 3, iter: int = 3, **pars: Data) -> Panel:
     """Add points and their lowess curve: a `panel` for `pairs` and `coplot`."""
-    style, across, up = Style(pars, lenient=True, also="col_smooth"), floats(x), floats(y)
+    style, across, up = Style(pars, also="col_smooth"), floats(x), floats(y)
     pen = style.without("col").pen(Pen(style.colour("col_smooth", VERMILION), width=1.4))
     return current_panel().add(style.points(across, up), smooth_line(across, up, pen, span, iter))
 
@@ -51,8 +52,10 @@ def _cell(x: Scale, y: Scale, at_left: bool, at_bottom: bool) -> Panel:
     return panel.add(*[Axis(1)] * at_bottom, *[Axis(2)] * at_left)
 
 
-def matrix_cells(variables: Sequence[Variable], style: Style) -> Iterator[tuple[Panel, int, int]]:
-    """Each panel of a scatterplot matrix, with the positions of its x and y variables."""
+def draw_matrix(
+    variables: Sequence[Variable], style: Style, fill: Callable[[Panel, int, int], None]
+) -> Page:
+    """Lay out a scatterplot matrix. `fill` gets each panel and the positions of its x and y."""
     count = len(variables)
     if not 2 <= count <= _MOST_VARIABLES:
         raise RlikeError(
@@ -61,14 +64,16 @@ def matrix_cells(variables: Sequence[Variable], style: Style) -> Iterator[tuple[
     across, up = ([scale_for(name, each.numbers, style) for each in variables] for name in "xy")
     with own_layout(Layout.matrix(count, count), style.title("main", None)):
         for row, column in product(range(count), repeat=2):
-            yield _cell(across[column], up[row], column == 0, row == count - 1), column, row
+            panel = _cell(across[column], up[row], column == 0, row == count - 1)
+            fill(panel, column, row)
+    return panel.page
 
 
 def name_cell(panel: Panel, name: str, count: int, height: float) -> None:
     """Write a variable's name in its cell of the diagonal, `height` of the way up."""
     font = Font(size=float(np.clip(max(14, 75 / count) / max(len(name), 1), 0.7, 1.35)), bold=True)
     x, y = panel.x.spaced(3)[1:2], panel.y.spaced(101)[[round(100 * height)]]
-    panel.add(_CELL_FRAME, Texts(x, y, [name], font))
+    panel.add(CELL_FRAME, Texts(x, y, [name], font))
 
 
 def _call(function: PanelFunction, style: Style, *values: Floats) -> None:
@@ -84,9 +89,10 @@ def draw_pairs(
     diagonal: PanelFunction | None = None,
 ) -> Page:
     """Draw a scatterplot matrix. Each half is drawn by a function, as points, or not at all."""
-    variables = [_coded(each) for each in variables]
+    variables = [coded(each) for each in variables]
     names = as_labels(style.value("labels")) or [each.name for each in variables]
-    for panel, column, row in matrix_cells(variables, style):
+
+    def fill(panel: Panel, column: int, row: int) -> None:
         x, y = variables[column].numbers, variables[row].numbers
         draw = lower if row > column else upper
         if row == column:
@@ -94,14 +100,15 @@ def draw_pairs(
             if diagonal:
                 _call(diagonal, style, x)
         elif callable(draw):
-            panel.add(_CELL_FRAME)
+            panel.add(CELL_FRAME)
             _call(draw, style, x, y)
         elif draw:
-            add_series(panel.add(_CELL_FRAME), x, y, style)
-    return panel.page
+            add_series(panel.add(CELL_FRAME), x, y, style)
+
+    return draw_matrix(variables, style, fill)
 
 
-def _coded(variable: Variable) -> Variable:
+def coded(variable: Variable) -> Variable:
     """Text as the numbers of its sorted values, as in R's `data.matrix`."""
     if variable.values.kind != "character":
         return variable
@@ -126,7 +133,7 @@ def pairs(
 
     A panel function gets x and y, and adds to the current plot. `None` leaves a half empty.
     """
-    style = Style(pars, lenient=True)
+    style = Style(pars)
     if is_formula(x):
         data, labels = (labels, None) if data is None else (data, labels)
         response, predictors, _, _ = formula_variables(x, data, subset, Style({}))
@@ -192,7 +199,7 @@ def coplot(
     ):
         for place, conditions in enumerate(cells):
             cell = _cell(across, up, place % columns == 0, place + columns >= len(cells))
-            cell.add(_CELL_FRAME, MarginText(", ".join(name for name, _ in conditions)))
+            cell.add(CELL_FRAME, MarginText(", ".join(name for name, _ in conditions)))
             rows = np.flatnonzero(np.logical_and.reduce([chosen for _, chosen in conditions]))
             own = style.without("rows", "columns", "show_given").on_rows(rows)
             if panel and len(rows):

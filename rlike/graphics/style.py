@@ -19,6 +19,7 @@ from rlike.graphics.device import current_device
 from rlike.graphics.labels import as_title
 from rlike.graphics.marks import CLEAR, INK, SOLID, Dash, Font, Pen, Points
 from rlike.language import Promise
+from rlike.language.evaluator import current_frame
 from rlike.numerics.arrays import Floats, Ints
 from rlike.values import Data, Vector, as_floats, as_strings, as_vector, python_name, to_r
 
@@ -32,7 +33,7 @@ SUPPORTED = frozenset(
 )
 _COSMETIC = re.compile(
     r"adj|angle|border|density|family|fg|lab|lend|lheight|ljoin|lmitre|mex|padj|hadj|ps|pty|tc[kl]"
-    r"|merge|[xy]_intersp|seg_len|text_width|title_adj|line|pos|outer|layout|ellipse"
+    r"|merge|[xy]_intersp|seg_len|text_width|title_adj|line|pos|outer"
     r"|[xy]axp|[xy]?gap(_axis)?|(col|lty|lwd|cex|pch|font)_\w+|\w+(col|lty|lwd|cex|pch|fill|wex)"
 )
 _PER_ROW = ("col", "pch", "cex", "bg", "labels", "pos")
@@ -76,18 +77,19 @@ def _per_point(values: NDArray[Any], count: int) -> Any:
 class Style:
     """The graphical parameters of one call.
 
-    A cosmetic one that rlike lacks draws a warning. Any other unknown name is refused, except by
-    a `lenient` function: one of R's primitives, which only warn. `also` names the function's own
-    parameters, which as Python arguments would swallow `col` or `cex` by partial matching.
+    `also` names the function's own parameters, which as Python arguments would swallow `col` or
+    `cex` by partial matching. `lacking` names arguments of R's function that rlike refuses.
     """
 
     def __init__(
-        self, pars: Mapping[str, Data], lenient: bool = False, also: str = "", **named: Data
+        self, pars: Mapping[str, Data], also: str = "", lacking: str = "", **named: Data
     ) -> None:
         self.given = {python_name(name): value for name, value in pars.items()}
         for name in pars:
+            if python_name(name) in lacking.split():
+                raise UnsupportedError(f"argument '{name}' is not supported")
             if python_name(name) not in SUPPORTED and python_name(name) not in also.split():
-                _turn_down(name, lenient)
+                _turn_down(name)
         self.given |= {name: value for name, value in named.items() if value is not None}
 
     def over(self, **defaults: Data) -> Style:
@@ -138,9 +140,9 @@ class Style:
     def flag(self, name: str, default: bool) -> bool:
         return bool(self.number(name, default))
 
-    def word(self, name: str, default: str) -> str:
+    def word(self, name: str, default: str, index: int = 0) -> str:
         vector = self.vector(name)
-        return (as_strings(vector)[0] or "") if vector else default
+        return (as_strings(vector)[index % len(vector)] or "") if vector else default
 
     def title(self, name: str, default: str | None) -> str | None:
         """A title. NULL asks for the default axis labels, but for no main title."""
@@ -199,11 +201,12 @@ class Style:
         )
 
 
-def _turn_down(name: str, lenient: bool) -> None:
+def _turn_down(name: str) -> None:
+    """Warn of a cosmetic parameter. Another is an error in Python, and in scripts R's warning."""
     hint = did_you_mean(name, (known.replace("_", ".") for known in SUPPORTED))
     if _COSMETIC.fullmatch(python_name(name)):
         warn(f"graphical parameter '{name}' is not supported; the figure is drawn without it")
-    elif lenient:
+    elif current_frame.get():
         warn(f'"{name}" is not a graphical parameter{hint}')
     else:
         raise UnsupportedError(f"argument '{name}' is not supported{hint}")

@@ -173,7 +173,7 @@ def persp(
 
     The result's `value` is the viewing matrix that R's `trans3d` takes.
     """
-    style = Style(pars, lenient=True, also=PERSPECTIVE)
+    style = Style(pars, also=PERSPECTIVE)
     names = [
         name if v is None or z is None else named(name, v).name
         for name, v in zip("xyz", (x, y, z), strict=True)
@@ -203,7 +203,7 @@ def contour(
     **pars: Data,
 ) -> Panel:
     """Draw the level curves of the matrix `z`, whose rows lie at `x` and columns at `y`."""
-    (across, up, heights), style = _grid(x, y, z), Style(pars, lenient=True)
+    (across, up, heights), style = _grid(x, y, z), Style(pars)
     at = (
         round_numbers(*Scale.covering(heights, padded=False)[:2], nlevels)
         if levels is None
@@ -230,7 +230,9 @@ def image(
 ) -> Panel:
     """Colour a cell for each entry of the matrix `z`, by the colours `col` from low to high."""
     across, up, heights = _grid(x, y, z)
-    style = Style(pars, also="zlim").over(xaxs="i", yaxs="i", col=_shades(np.linspace(0, 1, 24)))
+    style = Style(pars, "zlim", lacking="breaks").over(
+        xaxs="i", yaxs="i", col=_shades(np.linspace(0, 1, 24))
+    )
     colours = style.colours("col", "")
     span = Scale.covering(
         style.numbers("zlim", 0) if style.vector("zlim") else heights, padded=False

@@ -165,7 +165,7 @@ def scatter_smooth(
     **pars: Data,
 ) -> Panel:
     """A scatter plot with a loess curve, whose `col`, `lty` and `lwd` are in `lpars`."""
-    sample, style = read_points("scatter.smooth", x, y, data), Style(pars, lenient=True)
+    sample, style = read_points("scatter.smooth", x, y, data), Style(pars)
     curve, listed = smooth_curve(sample, span, degree, family, evaluation), as_vector(to_r(lpars))
     line = Style({} if listed.names is None else dict(zip(listed.names, listed.data, strict=True)))
     return _draw_curve(sample, Lines(curve.x, curve.y, line.pen(_CURVE)), style, ax)

@@ -15,11 +15,11 @@ from matplotlib.transforms import Bbox
 from rlike.errors import RlikeError
 from rlike.graphics.marks import MarginText
 from rlike.graphics.page import Page, Panel
-from rlike.graphics.painting import lettering, scales, shapes, symbols
+from rlike.graphics.painting import lettering, point_labels, scales, shapes, symbols
 from rlike.graphics.painting.easel import Easel, literal, paint, text_style
 from rlike.numerics.arrays import Floats
 
-__all__ = ["Canvas", "lettering", "scales", "shapes", "symbols"]
+__all__ = ["Canvas", "lettering", "point_labels", "scales", "shapes", "symbols"]
 
 _FONT_POINTS = 10.5
 _GAP_INCHES = 0.1
@@ -108,24 +108,33 @@ class Canvas:
 
     def fit_margins(self) -> None:
         """Shrink each panel until its labels fit its region. Panels in line stay in line."""
+        for panel, ax in self.axes.items():
+            ax.set_position(
+                self._box(panel) if panel.flush else self._box(panel).expanded(0.85, 0.8)
+            )
+        # The ticks and the wrapping of titles depend on the size, so a poor first guess is redone.
+        if self._resize() < 0.95:
+            self._resize()
+
+    def _resize(self) -> float:
+        """Fit the panels to their labels as they now are, and give the least ratio of widths."""
+        fitted = {panel: ax for panel, ax in self.axes.items() if not panel.flush}
         margins: dict[tuple[int, float], float] = defaultdict(float)
-        for panel, ax in self.axes.items():
-            ax.set_position(self._box(panel))
-            if not panel.flush:
-                for edge, needed in zip(_edges(panel), self._overhang(panel), strict=True):
-                    margins[edge] = max(margins[edge], needed)
-        for panel, ax in self.axes.items():
-            if not panel.flush:
-                box = self._box(panel)
-                inset = np.array([margins[edge] for edge in _edges(panel)]).reshape(2, 2)
-                inset *= np.minimum(1, 0.75 * box.size / inset.sum(axis=0))
-                ax.set_position(Bbox(box.get_points() + inset * [[1], [-1]]))
+        for panel in fitted:
+            for edge, needed in zip(_edges(panel), self._overhang(panel), strict=True):
+                margins[edge] = max(margins[edge], needed)
+        ratio = 1.0
+        for panel, ax in fitted.items():
+            box, before = self._box(panel), ax.bbox.width
+            inset = np.array([margins[edge] for edge in _edges(panel)]).reshape(2, 2)
+            inset *= np.minimum(1, 0.75 * box.size / inset.sum(axis=0))
+            ax.set_position(Bbox(box.get_points() + inset * [[1], [-1]]))
+            ratio = min(ratio, ax.bbox.width / before)
+        return ratio
 
     def _overhang(self, panel: Panel) -> Floats:
         """How far labels reach beyond the left, bottom, right and top, as parts of the figure."""
-        ax, box = self.axes[panel], self._box(panel)
-        # Measured near the final size, at which much the same ticks are chosen.
-        ax.set_position(box.expanded(0.82, 0.8))
+        ax = self.axes[panel]
         self._easels[panel].fit_labels()
         outer = ax.get_tightbbox(for_layout_only=True) or ax.bbox
         pixels = np.maximum((ax.bbox.extents - outer.extents) * [1, 1, -1, -1], 0)

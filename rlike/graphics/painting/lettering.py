@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
-from matplotlib.patheffects import withStroke
-from matplotlib.text import Annotation, Text
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 
 from rlike.graphics.marks import (
     GREY,
@@ -22,7 +20,6 @@ from rlike.graphics.marks import (
     MarginText,
     Math,
     Pen,
-    PointLabels,
     Texts,
     Title,
 )
@@ -31,10 +28,6 @@ from rlike.graphics.painting.scales import show_axis
 from rlike.graphics.painting.symbols import SYMBOL_SCALE, face_and_edge, outline
 
 _LINE_HEIGHT = 1.2
-_MOST_LABELS_MOVED = 60
-# Where a label may go, best first: right, left, above, below, the diagonals, then further out.
-_DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
-_PLACES = [(reach, way) for reach in (4.5, 14, 26, 40) for way in _DIRECTIONS]
 
 _CORNERS = {
     "bottomleft": "lower left",
@@ -73,57 +66,6 @@ def _texts(texts: Texts, easel: Easel) -> None:
             )
 
 
-class _Placer(Artist):
-    """Moves labels apart just before they are drawn, when their size on the page is known."""
-
-    def __init__(self, labels: list[Annotation]) -> None:
-        super().__init__()
-        self.labels = labels
-        self.set_in_layout(False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        ax: Any = self.axes
-        point = renderer.points_to_pixels(1.0)
-        spots = ax.transData.transform([label.xy for label in self.labels])
-        taken = [Bbox([spot - 2.5 * point, spot + 2.5 * point]) for spot in spots]
-        for label, spot in zip(self.labels, spots, strict=True):
-            size = Text.get_window_extent(label, renderer).size
-            boxes = [
-                Bbox.from_bounds(
-                    *spot + np.multiply(way, reach * point + size / 2) - size / 2, *size
-                )
-                for reach, way in _PLACES
-            ]
-            faults = [box.count_overlaps(taken) + 2 * (not _within(box, ax.bbox)) for box in boxes]
-            best = int(np.argmin(faults))
-            taken.append(boxes[best])
-            label.xyann = tuple((boxes[best].p0 + size / 2 - spot) / point)
-            if label.arrow_patch:
-                label.arrow_patch.set_visible(best >= len(_DIRECTIONS))
-
-
-def _within(box: Bbox, frame: Bbox) -> bool:
-    return bool((box.p0 >= frame.p0).all() and (box.p1 <= frame.p1).all())
-
-
-@paint.register
-def _point_labels(mark: PointLabels, easel: Easel) -> None:
-    leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 3}
-    style = text_style(mark.font, easel.points) | _aligned(0.5, 0.5)
-    style |= {"zorder": easel.layer + 1, "in_layout": False, "textcoords": "offset points"}
-    style |= {"path_effects": [withStroke(linewidth=2, foreground="#FFFFFFC0")]}
-    few = len(mark.labels) <= _MOST_LABELS_MOVED
-    labels = [
-        easel.ax.annotate(
-            literal(text), (x, y), (0, 8), arrowprops=leader if few else None, **style
-        )
-        for x, y, text in zip(mark.x, mark.y, mark.labels, strict=True)
-        if np.isfinite(x + y)
-    ]
-    if labels and few:
-        easel.ax.add_artist(_Placer(labels))
-
-
 def _wrap_to_fit(label: Text, text: str, room: float, direction: int) -> None:
     label.set_text(literal(text))
     length = label.get_window_extent().size[direction]
@@ -147,7 +89,7 @@ def _title(title: Title, easel: Easel) -> None:
         label = show_axis(easel, 1 if title.role == "xlab" else 2).set_label_text(text, **style)
     direction = int(title.role == "ylab")
     easel.fitters.append(
-        lambda: _wrap_to_fit(label, title.text, 1.08 * ax.bbox.size[direction], direction)
+        lambda: _wrap_to_fit(label, title.text, 1.04 * ax.bbox.size[direction], direction)
     )
 
 

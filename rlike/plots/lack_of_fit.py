@@ -1,0 +1,253 @@
+"""Plots that look for curvature which a model has missed, and the tests that go with them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import scipy
+
+from rlike.display import Matrix, NamedVector, render_coefficients
+from rlike.errors import RlikeError, warn
+from rlike.graphics.coordinates import Variable, named
+from rlike.graphics.device import current_panel
+from rlike.graphics.marks import DASHED, VERMILION, Key, Legend, Lines, Pen
+from rlike.graphics.page import Page, Panel
+from rlike.graphics.results import Plotted
+from rlike.graphics.style import Style
+from rlike.language import one_of, r_function
+from rlike.models.distributions import two_sided_p
+from rlike.models.generalized.fit import GeneralizedFit
+from rlike.models.linear import LinearFit
+from rlike.models.term_effects import term_effects
+from rlike.numerics.arrays import NA
+from rlike.numerics.design import Design
+from rlike.numerics.least_squares import Triangle
+from rlike.plots.cases import Cases, linear_fit
+from rlike.plots.identification import Labelling
+from rlike.plots.panels import (
+    FIT,
+    REFERENCE,
+    SMOOTH,
+    add_smooth,
+    draw_each,
+    scatter,
+    smoothing,
+)
+from rlike.plots.scatterplots import draw_labelled_boxes
+from rlike.plots.terms import chosen_terms, is_categorical, is_matrix, on_fitted_rows, term_variable
+from rlike.session import current_session
+from rlike.values import Data, double
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Residuals = Literal["pearson", "working", "response", "deviance", "rstudent", "rstandard"]
+
+_TUKEY = "Tukey test"
+_COLUMNS = ("Test stat", "Pr(>|Test stat|)")
+
+
+def curvature_test(fit: LinearFit, variable: Variable | None) -> tuple[float, float]:
+    """The statistic and p-value for adding a variable's square; None means the fitted values."""
+    is_glm = isinstance(fit, GeneralizedFit)
+    if is_glm if variable is None else is_categorical(variable) or is_matrix(variable):
+        return NA, NA
+    square = (fit.fitted_values if variable is None else variable.numbers) ** 2
+    if fit.residual_df < 2:
+        return NA, NA
+    if isinstance(fit, GeneralizedFit):
+        wider = fit.score_columns(fit.design.beside(square))
+        gain = fit.residual_deviance - wider.reached.deviance
+        return (
+            (NA, NA) if wider.solution.aliased[-1] else (gain, scipy.special.chdtrc(1, abs(gain)))
+        )
+    t = _added_t(Cases(fit), square)
+    return t, float(two_sided_p(np.array(t), np.inf if variable is None else fit.residual_df - 1))
+
+
+def _added_t(cases: Cases, column: Floats) -> float:
+    """The t statistic of one more column, from regressing the residuals on what is new in it.
+
+    With weights this is not the t of the refitted model, because car does not weight the column
+    before projecting it. The weights are applied here where car applies them.
+    """
+    fit, rows = cases.fit, cases.rows
+    design, weights = (
+        fit.design.take(rows),
+        None if fit.frame.weights is None else fit.frame.weights[rows],
+    )
+    roots, column = 1.0 if weights is None else np.sqrt(weights), column[rows]
+    new = column - roots * Triangle.of(design, column / roots, weights).solve(fit.tol).predict(
+        design
+    )
+    if np.linalg.norm(new) <= fit.tol * np.linalg.norm(column):
+        return NA
+    line = Design.from_matrix(new[:, None], intercept=True)
+    found = Triangle.of(line, fit.pearson_residuals[rows], weights).solve()
+    return found.coefficients[1] / (
+        found.unscaled_errors[1] * np.sqrt(found.rss / (fit.residual_df - 1))
+    )
+
+
+def _fitted(fit: LinearFit) -> Variable:
+    name = "Linear Predictor" if isinstance(fit, GeneralizedFit) else "Fitted values"
+    return Variable(name, double(fit.linear_predictors))
+
+
+def _residuals(fit: LinearFit, type: Residuals) -> Variable:
+    type = one_of("type", type, Residuals)
+    if type in ("rstudent", "rstandard"):
+        cases, values = Cases(fit), np.full(fit.frame.n_rows, NA)
+        values[cases.rows] = cases.studentized if type == "rstudent" else cases.standardized
+    else:
+        by_type = {"pearson": fit.pearson_residuals, "deviance": fit.deviance_residuals}
+        values = by_type.get(
+            type, fit.raw_residuals if type == "working" else fit.response - fit.fitted_values
+        )
+    return Variable(f"{type.capitalize()} residuals", double(values))
+
+
+def _parabola(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def powers(at: Floats) -> Design:
+        return Design.from_matrix((at[:, None] - x.mean()) ** [1, 2], intercept=True)
+
+    grid = np.linspace(x.min(), x.max(), 100)
+    return grid, Triangle.of(powers(x), y).solve().predict(powers(grid))
+
+
+def _draw_residuals(
+    fit: LinearFit, x: Variable | None, y: Variable, style: Style, ax: Axes | None
+) -> None:
+    x, is_glm = x or _fitted(fit), isinstance(fit, GeneralizedFit)
+    if is_categorical(x):
+        draw_labelled_boxes(y, [x], fit.frame.row_names, style.without("col", "lwd"), ax)
+        current_panel().across(0, REFERENCE)
+        return
+    across, up = x.numbers[: fit.frame.n_rows], y.numbers
+    panel = scatter(across, up, style, x.name, y.name, ax=ax).across(0, REFERENCE)
+    known = np.isfinite(up)
+    if style.flag("quadratic", not is_glm):
+        at, parabola = _parabola(across[known], up[known])
+        panel.add(Lines(at, parabola, FIT))
+    smooth = is_glm if style.value("smooth") is None else style.value("smooth")
+    add_smooth(panel, across, up, SMOOTH, smoothing(smooth))
+    Labelling.of(style.value("id") or False, fit.frame.row_names, "r").label(panel, across, up)
+
+
+_RESIDUAL_PARS = "grid id smooth quadratic"
+
+
+@r_function("residualPlot", package="car", invisible=True)
+def residual_plot(
+    model: LinearFit,
+    variable: str = "fitted",
+    type: Residuals = "pearson",
+    *,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Plotted:
+    """Plot residuals against one term or the fitted values; `value` is the test of curvature."""
+    fit, style = (
+        linear_fit(model, "residualPlot"),
+        Style(pars, _RESIDUAL_PARS, lacking="groups plot"),
+    )
+    x = None if variable == "fitted" else term_variable(fit, chosen_terms(fit, [variable])[0])
+    if x is None and variable != "fitted":
+        raise RlikeError(f"'{variable}' is an interaction, which has no residual plot")
+    _draw_residuals(fit, x, _residuals(fit, type), style, ax)
+    test = np.array(curvature_test(fit, x))
+    return Plotted(current_panel().page, NamedVector.of(test, ["Test", "Pvalue"]))
+
+
+@r_function("residualPlots", package="car", invisible=True)
+def residual_plots(
+    model: LinearFit,
+    terms: Data = None,
+    layout: Data = None,
+    *,
+    fitted: bool = True,
+    plot: bool = True,
+    tests: bool = True,
+    type: Residuals = "pearson",
+    **pars: Data,
+) -> Plotted:
+    """Plot residuals against each term and the fitted values, and print tests of curvature.
+
+    A term's test is for adding its square, and Tukey's for adding that of the fitted values. The
+    result's `value` is the table. `pars` may include `id`, `smooth` and `quadratic`.
+    """
+    fit, style = (
+        linear_fit(model, "residualPlots"),
+        Style(pars, _RESIDUAL_PARS, lacking="groups as_is"),
+    )
+    variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]
+    shown = [*filter(None, variables), *[None] * fitted]
+    page, y = None, _residuals(fit, type)
+    if plot:
+        own, title = style.without("main"), style.title("main", None)
+        page = draw_each(shown, lambda x: _draw_residuals(fit, x, y, own, None), layout, title)[1]
+    tested = [x for x in shown if x or not isinstance(fit, GeneralizedFit)] if tests else []
+    table = np.reshape([curvature_test(fit, x) for x in tested], (-1, 2))
+    if np.isnan(table).all():
+        if tests:
+            warn("No possible lack-of-fit tests")
+        return Plotted(page, None)
+    names = [x.name if x else _TUKEY for x in tested]
+    text = render_coefficients(table, names, _COLUMNS, has_pvalue=True, na_print="")
+    current_session().write(text)
+    return Plotted(page, Matrix.of(table, names, _COLUMNS))
+
+
+def _draw_marginal(fit: LinearFit, x: Variable, style: Style, ax: Axes | None) -> Panel:
+    across, is_glm = x.numbers, isinstance(fit, GeneralizedFit)
+    if len(across) != fit.frame.n_rows:
+        raise RlikeError(
+            f"'{x.name}' must have a value for each of the {fit.frame.n_rows} fitted rows"
+        )
+    panel = scatter(across, fit.response, style, x.name, fit.response_label, ax=ax)
+    settings = smoothing(True if style.value("smooth") is None else style.value("smooth"), is_glm)
+    of_model = Pen(VERMILION, DASHED, FIT.width)
+    add_smooth(panel, across, fit.response, FIT, settings)
+    add_smooth(panel, across, fit.fitted_values, of_model, settings)
+    Labelling.of(style.value("id") or False, fit.frame.row_names, "y").label(
+        panel, across, fit.response
+    )
+    keys = [Key("Data", FIT), Key("Model", of_model)]
+    return panel.add(Legend(keys, framed=False)) if style.flag("key", True) else panel
+
+
+_MARGINAL_PARS = "grid id smooth key"
+
+
+@r_function("mmp", "marginalModelPlot", package="car", invisible=True)
+def marginal_model_plot(
+    model: LinearFit, variable: Data = None, *, ax: Axes | None = None, **pars: Data
+) -> Panel:
+    """Smooth the response and the fitted values against a variable; in a good model they agree."""
+    fit, style = linear_fit(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    if isinstance(variable, str):
+        return _draw_marginal(fit, on_fitted_rows(fit, variable), style, ax)
+    return _draw_marginal(
+        fit, _fitted(fit) if variable is None else named("variable", variable), style, ax
+    )
+
+
+@r_function("mmps", "marginalModelPlots", package="car", invisible=True)
+def marginal_model_plots(
+    model: LinearFit, terms: Data = None, fitted: bool = True, layout: Data = None, **pars: Data
+) -> Page:
+    """Draw a marginal model plot for each numeric term and for the fitted values."""
+    fit, style = linear_fit(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]
+    numeric = [x for x in variables if x and not is_categorical(x)]
+    if len(numeric) < len(variables):
+        warn("Interactions and/or factors skipped")
+    shown = [
+        Variable(x.name, double(term_effects(fit, fit.design, x.name).values[:, 0]))
+        if is_matrix(x)
+        else x
+        for x in numeric
+    ] + [_fitted(fit)] * fitted
+    own, title = style.without("main"), style.title("main", "Marginal Model Plots")
+    return draw_each(shown, lambda x: _draw_marginal(fit, x, own, None), layout, title)[1]

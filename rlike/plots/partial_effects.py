@@ -1,0 +1,172 @@
+"""One predictor's effect with the others allowed for: `avPlots` and `crPlots`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rlike.display import Matrix, Table
+from rlike.errors import RlikeError
+from rlike.graphics.boxplots import draw_boxes_by
+from rlike.graphics.coordinates import Variable
+from rlike.graphics.device import current_panel
+from rlike.graphics.results import Plotted
+from rlike.graphics.style import Style
+from rlike.language import r_function
+from rlike.models.generalized.fit import GeneralizedFit
+from rlike.models.linear import LinearFit
+from rlike.models.term_effects import term_effects
+from rlike.numerics.arrays import Floats
+from rlike.plots.cases import linear_fit
+from rlike.plots.identification import Labelling
+from rlike.plots.panels import (
+    CAR_PARS,
+    SMOOTH,
+    add_smooth,
+    draw_each,
+    line_pen,
+    scatter,
+    smoothing,
+    straight_line,
+)
+from rlike.plots.terms import chosen_terms, is_categorical, is_matrix, position_of, term_variable
+from rlike.values import Data, double
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def added_variable(fit: LinearFit, column: int) -> tuple[Floats, Floats]:
+    """What is left of one column of the design, and of the response, after the other columns."""
+    kept = fit.solution.kept.tolist()
+    if column not in kept:
+        raise RlikeError(
+            f"'{fit.recipe.names[column]}' is aliased, so it has no added-variable plot"
+        )
+    covariances = fit.solution.unscaled_covariance[kept.index(column)]
+    combination = np.zeros(fit.design.n_columns)
+    combination[kept] = covariances / covariances[kept.index(column)]
+    x = fit.design.times(combination)
+    if not isinstance(fit, GeneralizedFit):
+        return x, fit.raw_residuals + fit.estimates[column] * x
+    # Wang's (1985) plot has the Pearson residuals of the fit without the column.
+    others = fit.design.select([other for other in kept if other != column])
+    return x, fit.refit(fit.frame, others, fit.recipe).pearson_residuals
+
+
+def _draw_added(fit: LinearFit, column: int, id: Data, style: Style, ax: Axes | None) -> Matrix:
+    name, (x, y) = fit.recipe.names[column], added_variable(fit, column)
+    panel = scatter(x, y, style, f"{name} | others", f"{fit.response_label} | others", ax=ax)
+    weights = 1.0 if fit.working_weights is None else fit.working_weights
+    slope = (weights * x) @ y / ((weights * x) @ x)
+    panel.rule(0, slope, line_pen(style))
+    Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
+    return Matrix.of(np.column_stack([x, y]), fit.frame.row_names, [name, fit.response_label])
+
+
+_ADDED_LACKS = "pt_wts ellipse marginal_scale type"
+
+
+@r_function("avPlot", package="car", invisible=True)
+def av_plot(
+    model: LinearFit, variable: str, id: Data = True, *, ax: Axes | None = None, **pars: Data
+) -> Plotted:
+    """Draw the added-variable plot of one coefficient, whose slope is that coefficient."""
+    fit, style = linear_fit(model, "avPlot"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    column = position_of(variable, fit.recipe.names, "coefficient")
+    points = _draw_added(fit, column, id, style.over(main=f"Added-Variable Plot: {variable}"), ax)
+    return Plotted(current_panel().page, points)
+
+
+@r_function("avPlots", "avp", package="car", invisible=True)
+def av_plots(
+    model: LinearFit,
+    terms: Data = None,
+    intercept: bool = False,
+    layout: Data = None,
+    *,
+    id: Data = True,
+    **pars: Data,
+) -> Plotted:
+    """Draw an added-variable plot for each coefficient of `terms`, such as "~ . - x".
+
+    Each labels the two largest residuals and the two points of most partial leverage. The
+    result's `value` has the points by coefficient.
+    """
+    fit, style = linear_fit(model, "avPlots"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    wanted = [0] * intercept + [term + 1 for term in chosen_terms(fit, terms)]
+    columns = [j for term in wanted for j in fit.solution.kept if fit.recipe.assign[j] == term]
+    points, page = draw_each(
+        columns,
+        lambda column: _draw_added(fit, column, id, style.without("main"), None),
+        layout,
+        style.title("main", "Added-Variable Plots"),
+    )
+    return Plotted(
+        page, {fit.recipe.names[j]: each for j, each in zip(columns, points, strict=True)}
+    )
+
+
+def _draw_component(
+    fit: LinearFit, term: int, id: Data, line: bool, smooth: Data, style: Style, ax: Axes | None
+) -> Table | None:
+    variable = term_variable(fit, term)
+    if variable is None or max(fit.frame.terms.order) > 1:
+        raise RlikeError("C+R plots not available for models with interactions.")
+    effect = term_effects(fit, fit.design, variable.name).values[:, 0]
+    y, ylab = effect + fit.raw_residuals, f"Component+Residual({fit.response_label})"
+    if is_categorical(variable):
+        draw_boxes_by(Variable(ylab, double(y)), [variable], style.without("col", "lwd"), ax)
+        return None
+    x = effect if is_matrix(variable) else variable.numbers
+    panel = scatter(x, y, style, variable.name, ylab, ax=ax)
+    if line:
+        panel.rule(*straight_line(x, y), line_pen(style.over(lty=2)))
+    add_smooth(panel, x, y, line_pen(style, SMOOTH, 1), smoothing(smooth))
+    Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
+    return Table.of({variable.name: x, fit.response_label: y}, fit.frame.row_names)
+
+
+@r_function("crPlot", package="car", invisible=True)
+def cr_plot(
+    model: LinearFit,
+    variable: str,
+    id: Data = False,
+    *,
+    line: bool = True,
+    smooth: Data = True,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Plotted:
+    """Plot one term's partial residuals, with their line (dashed) and a loess smooth."""
+    fit, style = linear_fit(model, "crPlot"), Style(pars, CAR_PARS, lacking="order")
+    points = _draw_component(fit, chosen_terms(fit, [variable])[0], id, line, smooth, style, ax)
+    return Plotted(current_panel().page, points)
+
+
+@r_function("crPlots", "crp", package="car", invisible=True)
+def cr_plots(
+    model: LinearFit,
+    terms: Data = None,
+    layout: Data = None,
+    *,
+    id: Data = False,
+    line: bool = True,
+    smooth: Data = True,
+    **pars: Data,
+) -> Plotted:
+    """Draw a component-plus-residual plot for each term. A smooth that bends suggests a curve.
+
+    The result's `value` has the points of each numeric term.
+    """
+    fit, style = linear_fit(model, "crPlots"), Style(pars, CAR_PARS, lacking="order")
+    chosen = chosen_terms(fit, terms)
+    points, page = draw_each(
+        chosen,
+        lambda term: _draw_component(fit, term, id, line, smooth, style.without("main"), None),
+        layout,
+        style.title("main", "Component + Residual Plots"),
+    )
+    pairs = zip(chosen, points, strict=True)
+    return Plotted(page, {fit.frame.terms.labels[t]: each for t, each in pairs if each is not None})

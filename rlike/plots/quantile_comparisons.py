@@ -1,0 +1,220 @@
+"""Residuals and samples against their expected distribution: `qqPlot`, `halfnorm`, a histogram."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.graphics.additions import filled, floats, rectangles
+from rlike.graphics.coordinates import formula_variables, is_formula, named
+from rlike.graphics.densities import density
+from rlike.graphics.histograms import count_cells
+from rlike.graphics.marks import DASHED, PALE_BLUE, VERMILION, Key, Legend, Lines, Pen, Rug
+from rlike.graphics.page import Panel
+from rlike.graphics.quantile_plots import ppoints, quartile_line
+from rlike.graphics.results import Plotted
+from rlike.graphics.style import Style
+from rlike.language import Promise, call_function, one_of, r_function, written
+from rlike.models.linear import LinearFit
+from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.random.stream import current_stream
+from rlike.plots.cases import Cases, linear_fit
+from rlike.plots.identification import Identified, Labelling, identified, settings_of
+from rlike.plots.model_checks import half_normal_quantile
+from rlike.plots.panels import CAR_PARS, FIT, add_points, blank, line_pen, straight_line
+from rlike.syntax import deparse
+from rlike.values import Data, RowNames, row_names_of, to_r
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Line = Literal["quartiles", "robust", "none"]
+
+_MOST_DRAWS = 20_000_000
+_PARAMETERS = "df df1 df2 ncp mean sd rate shape scale shape1 shape2 meanlog sdlog min max location"
+
+
+def simulated_envelope(cases: Cases, reps: int, level: float) -> Floats:
+    """Pointwise limits for sorted studentized residuals, from `reps` normal responses.
+
+    This is Atkinson's (1985) envelope. It does not depend on the coefficients or on sigma, so the
+    responses are R's draws themselves.
+    """
+    fit = cases.fit
+    basis = fit.design.take(cases.rows).dense()[:, fit.solution.kept] @ fit.solution.inverse_factor
+    if fit.working_weights is not None:
+        basis *= np.sqrt(fit.working_weights[cases.rows, None])
+    errors = current_stream().normals(len(basis) * reps).reshape(reps, -1)
+    errors -= errors @ basis @ basis.T
+    usable = ~np.isnan(cases.studentized)
+    scaled = errors[:, usable] / np.sqrt(1 - cases.hat[usable])
+    variances = ((errors**2).sum(axis=1, keepdims=True) - scaled**2) / (fit.residual_df - 1)
+    ordered = np.sort(scaled / np.sqrt(variances))
+    return np.quantile(ordered, [(1 - level) / 2, (1 + level) / 2], axis=0)
+
+
+def _level(envelope: Data) -> float | None:
+    if to_r(envelope).kind == "double":
+        return float(floats(envelope)[0])
+    given = settings_of(envelope, "envelope", "level style")
+    style = Style({}, **given or {})
+    return (
+        None if given is None or style.word("style", "") == "none" else style.number("level", 0.95)
+    )
+
+
+def _sample(x: Data, data: Data, subset: Promise | Data) -> tuple[Floats, RowNames, str]:
+    if not is_formula(x):
+        variable = named("x", x)
+        return variable.numbers, row_names_of(x), variable.name
+    response, (variable, *others), _, names = formula_variables(x, data, subset, Style({}))
+    if response or others:
+        raise UnsupportedError("qqPlot() by groups is not supported; give a formula such as ~ x")
+    known = np.flatnonzero(~np.isnan(variable.numbers))
+    return variable.numbers[known], names.take(known), variable.name
+
+
+def _among_all_rows(cases: Cases, rows: Ints) -> Ints:
+    """Positions among the cases as positions in the data, where rows with NAs count too."""
+    omitted = cases.fit.frame.omitted
+    if omitted is None:
+        return cases.rows[rows]
+    return np.delete(np.arange(len(omitted.all_row_names)), omitted.positions)[cases.rows[rows]]
+
+
+@r_function("qqPlot", "qqp", package="car")
+def qq_plot(
+    x: Data,
+    distribution: str | None = None,
+    *,
+    line: Line | None = None,
+    simulate: bool = True,
+    envelope: Data = True,
+    reps: int = 100,
+    id: Data = True,
+    data: Data = None,
+    subset: Promise | Data = None,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Identified | Plotted:
+    """Plot a linear model's studentized residuals against t, or a sample against `distribution`.
+
+    The band holds each point with 95% probability; for a model it is simulated. Parameters such
+    as `df` go to the distribution. Returns the row numbers of the two most extreme points.
+    """
+    style = Style(pars, f"{CAR_PARS} {_PARAMETERS}", lacking="groups")
+    parameters = {name: style.value(name) for name in _PARAMETERS.split() if name in style.given}
+    cases = Cases(x) if isinstance(x, LinearFit) else None
+    if cases and cases.is_glm:
+        raise RlikeError("QQ plot for studentized residuals not available for glm")
+    if cases:
+        distribution = one_of("distribution", distribution or "t", Literal["t", "norm"])
+        parameters = {"df": x.residual_df - 1} if distribution == "t" else {}
+        values, names = cases.studentized, cases.names
+        xlab, ylab = (
+            f"{distribution} Quantiles",
+            f"Studentized Residuals({deparse(written('x', x))})",
+        )
+    else:
+        distribution = distribution or "norm"
+        values, names, ylab = _sample(x, data, subset)
+        xlab = f"{distribution} quantiles"
+    order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+    comparison = _Comparison(values[order], distribution, parameters)
+    line = one_of("line", line or ("robust" if cases else "quartiles"), Line)
+    level, limits = _level(envelope), None
+    if level and cases and simulate and len(values) * reps > _MOST_DRAWS:
+        warn("there are too many cases to simulate; the envelope is that of 'simulate = FALSE'")
+    elif level and cases and simulate:
+        limits = simulated_envelope(cases, max(reps, 1), level)
+    panel = blank(comparison.theory, comparison.y, style, xlab, ylab, ax=ax)
+    comparison.draw(panel, line, level, limits, style)
+    labelling = Labelling.of(id, names, "y")
+    rows = order[labelling.on(order).label(panel, comparison.theory, comparison.y)]
+    if cases:
+        return identified(
+            _among_all_rows(cases, np.sort(rows)), labelling.names.take(np.sort(rows)), panel.page
+        )
+    return identified(rows, labelling.names.take(rows), panel.page)
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """Sorted values, and the distribution whose functions R names `q` and `d` plus `family`."""
+
+    y: Floats
+    family: str
+    parameters: dict[str, Data]
+
+    def apply(self, prefix: str, values: Floats) -> Floats:
+        return floats(call_function(prefix + self.family, values, **self.parameters))
+
+    @cached_property
+    def theory(self) -> Floats:
+        return self.apply("q", ppoints(len(self.y)))
+
+    def draw(
+        self, panel: Panel, line: Line, level: float | None, limits: Floats | None, style: Style
+    ) -> None:
+        if line == "robust":
+            intercept, slope = straight_line(self.theory, self.y, robust=True)
+        else:
+            intercept, slope = quartile_line(self.y, lambda p: self.apply("q", p))
+        if level and limits is None and line != "none":
+            p = ppoints(len(self.y))
+            errors = slope / self.apply("d", self.theory) * np.sqrt(p * (1 - p) / len(p))
+            reach = half_normal_quantile(np.array(level)) * errors
+            limits = intercept + slope * self.theory + np.array([-reach, reach])
+        if limits is not None:
+            panel.band(self.theory, limits[0], limits[1], line_pen(style).colour)
+        if line != "none":
+            panel.rule(intercept, slope, line_pen(style))
+        add_points(panel, self.theory, self.y, style)
+
+
+@r_function("halfnorm", package="faraway", invisible=True)
+def halfnorm(
+    x: Data, nlab: int = 2, labs: Data = None, *, ax: Axes | None = None, **pars: Data
+) -> Panel:
+    """Plot sorted absolute values against half-normal quantiles, and label the `nlab` largest."""
+    sizes, style = np.abs(floats(x)), Style(pars).over(grid=False)
+    order = np.argsort(sizes, kind="stable")[: np.count_nonzero(~np.isnan(sizes))]
+    theory = half_normal_quantile((2 * np.arange(1, len(order) + 1) - 1) / (2 * len(order) + 1))
+    panel = blank(theory, np.r_[0, sizes], style, "Half-normal quantiles", "Sorted Data", ax=ax)
+    labelling = Labelling.of({"n": nlab, "labels": labs}, RowNames(range(1, len(sizes) + 1)), sizes)
+    labelling.on(order).label(add_points(panel, theory, sizes[order], style), theory, sizes[order])
+    return panel
+
+
+@r_function("residualHistogram", package="rlike", invisible=True)
+def residual_histogram(
+    model: LinearFit, breaks: Data = 10, *, ax: Axes | None = None, **pars: Data
+) -> Panel:
+    """Draw a histogram of studentized residuals under a normal curve and a kernel density."""
+    values, style = (
+        Cases(linear_fit(model, "residual_histogram")).studentized,
+        Style(pars, "border"),
+    )
+    values = values[np.isfinite(values)]
+    cells, kernel = count_cells(values, "residuals", breaks), density(values)
+    spread = values.std(ddof=1)
+    normal = np.exp(-0.5 * ((kernel.x - values.mean()) / spread) ** 2) / (
+        spread * np.sqrt(2 * np.pi)
+    )
+    words = "Studentized residual", "Density", "Distribution of Errors"
+    heights = np.r_[0, cells.density, normal, kernel.y]
+    panel = blank(np.r_[cells.breaks, kernel.x], heights, style.over(grid=False), *words, ax)
+    bars = rectangles(cells.breaks[:-1], 0 * cells.density, cells.breaks[1:], cells.density)
+    dashed = Pen(VERMILION, DASHED, 1.6)
+    keys = [Key("Normal curve", FIT), Key("Kernel density", dashed)]
+    return panel.add(
+        filled(bars, style, PALE_BLUE, "#FFFFFF"),
+        Rug(values),
+        Lines(kernel.x, normal, FIT),
+        Lines(kernel.x, kernel.y, dashed),
+        Legend(keys, framed=False),
+    )

@@ -1,0 +1,302 @@
+"""car's scatterplots, with lines, smooths and groups, and its box plots with named outliers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rlike.errors import RlikeError
+from rlike.graphics.additions import floats
+from rlike.graphics.boxplots import add_boxes, draw_boxes_by, summarise_boxes
+from rlike.graphics.coordinates import (
+    Variable,
+    columns_of,
+    formula_variables,
+    group_codes,
+    is_formula,
+    named,
+)
+from rlike.graphics.densities import density
+from rlike.graphics.device import current_panel
+from rlike.graphics.labels import as_labels
+from rlike.graphics.legends import legend_key
+from rlike.graphics.marks import DASHED, Legend, Lines, Rug
+from rlike.graphics.page import Page, Panel, Scale
+from rlike.graphics.results import Plotted, invisibly
+from rlike.graphics.scatter_matrices import CELL_FRAME, coded, draw_matrix, name_cell
+from rlike.graphics.style import Style
+from rlike.language import Formula, Promise, as_formula, r_function
+from rlike.numerics.arrays import Floats, Ints
+from rlike.plots.identification import Identified, Labelling, identified, largest, settings_of
+from rlike.plots.panels import (
+    add_points,
+    add_smooth,
+    blank,
+    group_style,
+    loess_line,
+    smoothing,
+    straight_line,
+)
+from rlike.plots.terms import is_categorical
+from rlike.syntax import Call, call
+from rlike.values import Data, RowNames, as_vector, make_factor, row_names_of, to_r
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_NAMED_OUTLIERS = 10
+_BOX_ROOM = 0.1
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Variables on their complete rows, with the rows of each group. One group may be nameless."""
+
+    variables: list[Variable]
+    names: RowNames
+    groups: dict[str, Ints]
+    grouped_by: str | None
+
+    @classmethod
+    def of(cls, variables: list[Variable], names: RowNames, by: list[Variable]) -> _Sample:
+        if len({len(each.values) for each in variables + by}) > 1:
+            raise RlikeError("the variables must all have the same length")
+        rows = np.flatnonzero(
+            ~np.logical_or.reduce([each.values.is_na() for each in variables + by])
+        )
+        if len(rows) < len(names):
+            variables, by = (
+                [Variable(v.name, v.values.take(rows)) for v in part] for part in (variables, by)
+            )
+            names = names.take(rows)
+        codes, levels = group_codes(by) if by else (np.zeros(len(rows), np.intp), [""])
+        groups = {levels[code]: np.flatnonzero(codes == code) for code in np.unique(codes)}
+        return cls(variables, names, groups, ":".join(each.name for each in by) or None)
+
+    @classmethod
+    def of_formula(
+        cls, given: Data, data: Data, subset: Promise | Data, by: list[Variable]
+    ) -> _Sample:
+        """From `y ~ x | g` or `~ a + b | g`. The response comes first."""
+        formula = as_formula(given)
+        *left, right = formula.call.operands
+        if isinstance(right, Call) and right.name == "|":
+            right, condition = right.operands
+            by = formula_variables(
+                Formula(call("~", condition), formula.env), data, subset, Style({})
+            ).predictors
+        plain = Formula(call("~", *left, right), formula.env)
+        response, predictors, _, names = formula_variables(plain, data, subset, Style({}))
+        return cls.of([response, *predictors] if response else predictors, names, by)
+
+    def legend(self, style: Style, place: str) -> list[Legend]:
+        keys = [
+            legend_key(name, group_style(style, k).without("lwd"), 0)
+            for k, name in enumerate(self.groups)
+        ]
+        return [Legend(keys, place, self.grouped_by, framed=False)] if self.grouped_by else []
+
+
+def _add_cloud(
+    panel: Panel, x: Floats, y: Floats, style: Style, line: bool, smooth: dict[str, Any] | None
+) -> None:
+    """One group's points, least-squares line (solid), smooth (dashed) and band of spread."""
+    pen, across, up = style.pen(), panel.x.linear(x), panel.y.linear(y)
+    add_points(panel, x, y, style)
+    if line and len(x) > 1:
+        intercept, slope = straight_line(across, up)
+        ends = np.array([np.nanmin(across), np.nanmax(across)])
+        panel.add(Lines(panel.x.restored(ends), panel.y.restored(intercept + slope * ends), pen))
+    curve = add_smooth(panel, x, y, replace(pen, dash=DASHED), smooth)
+    if smooth and smooth["spread"] and curve and len(curve.x):
+        residuals, edges = up - np.interp(across, curve.x, curve.y), []
+        for sign in (-1, 1):
+            side = sign * residuals > 0
+            squares = loess_line(across[side], residuals[side] ** 2, pen, smooth["span"], 1, 1)
+            known = (
+                np.interp(curve.x, squares.x, squares.y, np.nan, np.nan) if len(squares.x) else 0
+            )
+            spread = np.sqrt(np.maximum(known, 0))
+            edges.append(panel.y.restored(curve.y + sign * spread))
+        panel.band(panel.x.restored(curve.x), edges[0], edges[1], pen.colour)
+
+
+def _add_clouds(
+    panel: Panel, sample: _Sample, x: Floats, y: Floats, style: Style
+) -> list[tuple[int, int]]:
+    """Draw each group. Gives each labelled point's position in its group and in the sample."""
+    line = settings_of(style.value("reg_line"), "regLine", "") is not None
+    smooth = smoothing(style.value("smooth"), spread=not sample.grouped_by)
+    labelling, found = Labelling.of(style.value("id"), sample.names, "mahal"), []
+    for index, rows in enumerate(sample.groups.values()):
+        _add_cloud(panel, x[rows], y[rows], group_style(style, index), line, smooth)
+        if labelling.methods:
+            found += [(own, rows[own]) for own in labelling.on(rows).label(panel, x[rows], y[rows])]
+    return found
+
+
+def _with_room_for_box(values: Floats, log: bool) -> Floats:
+    scale = Scale.covering(values, log=log, padded=False)
+    low, high = scale.linear(scale[:2])
+    return np.r_[values, scale.restored(np.array([low - _BOX_ROOM * (high - low)]))]
+
+
+def _add_marginal_box(panel: Panel, variable: Variable, upright: bool) -> None:
+    near, at, far = (panel.x if upright else panel.y).spaced(101)[[2, 4, 6]]
+    boxes, style = summarise_boxes([variable]), Style({})
+    add_boxes(panel, np.array([at]), np.array([min(at - near, far - at)]), boxes, style, upright)
+    out = floats(boxes.out)
+    across, up = (np.full(len(out), at), out)[:: 1 if upright else -1]
+    panel.add(style.over(cex=0.6).points(across, up))
+
+
+@r_function("scatterplot", "sp", package="car")
+def scatterplot(
+    x: Data,
+    y: Data = None,
+    *,
+    data: Data = None,
+    subset: Promise | Data = None,
+    boxplots: str | bool | None = None,
+    reg_line: Data = True,
+    legend: Data = True,
+    id: Data = False,
+    smooth: Data = True,
+    groups: Data = None,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Identified | Plotted:
+    """Plot "y ~ x" or "y ~ x | group" with least-squares lines, loess smooths and box plots.
+
+    With `id=True`, labels and returns the two points of each group that lie furthest out.
+    """
+    style = Style(pars, "grid", "ellipse by_groups jitter", reg_line=reg_line, smooth=smooth, id=id)
+    by = [] if groups is None else [named("groups", groups)]
+    if is_formula(x):
+        sample = _Sample.of_formula(x, y if data is None else data, subset, by)
+    else:
+        sample = _Sample.of([named("y", y), named("x", x)], row_names_of(y), by)
+    if len(sample.variables) != 2:
+        raise RlikeError("scatterplot() needs one response and one predictor")
+    up, across = sample.variables
+    if is_categorical(across):
+        return _outlier_names(
+            draw_labelled_boxes(up, [across], sample.names, style, ax), sample.names
+        )
+    sides = (
+        "xy" * (not sample.grouped_by)
+        if boxplots is None
+        else "xy" * boxplots
+        if isinstance(boxplots, bool)
+        else boxplots
+    )
+    spans = [
+        _with_room_for_box(variable.numbers, name in style.word("log", ""))
+        if other in sides
+        else variable.numbers
+        for variable, name, other in ((across, "x", "y"), (up, "y", "x"))
+    ]
+    panel = blank(spans[0], spans[1], style, across.name, up.name, ax=ax)
+    for variable, side in ((across, "x"), (up, "y")):
+        if side in sides:
+            _add_marginal_box(panel, variable, side == "y")
+    found = sorted(
+        _add_clouds(panel, sample, across.numbers, up.numbers, style), key=lambda pair: pair[0]
+    )
+    if settings_of(legend, "legend", "title coords inset columns cex") is not None:
+        panel.add(*sample.legend(style, "beside"))
+    positions, rows = np.reshape(found, (-1, 2)).astype(np.intp).T
+    return identified(positions, Labelling.of(id, sample.names).names.take(rows), panel.page)
+
+
+def _add_densities(panel: Panel, sample: _Sample, x: Floats, style: Style) -> None:
+    """Each group's kernel density, scaled to fill the lower part of a diagonal cell."""
+    estimates = {
+        k: density(x[rows]) for k, rows in enumerate(sample.groups.values()) if len(rows) > 1
+    }
+    top = max((estimate.y.max() for estimate in estimates.values()), default=1)
+    for index, estimate in estimates.items():
+        heights = panel.y.low + (panel.y.high - panel.y.low) * (0.04 + 0.7 * estimate.y / top)
+        panel.add(Lines(estimate.x, heights, group_style(style, index).pen()))
+    panel.add(Rug(x))
+
+
+@r_function("scatterplotMatrix", "spm", package="car", invisible=True)
+def scatterplot_matrix(
+    x: Data,
+    data: Data = None,
+    *,
+    subset: Promise | Data = None,
+    smooth: Data = True,
+    id: Data = False,
+    reg_line: Data = True,
+    var_labels: Data = None,
+    diagonal: Data = True,
+    groups: Data = None,
+    **pars: Data,
+) -> Page:
+    """Draw `scatterplot`s of each pair of columns, or of "~ a + b | group", and densities."""
+    lacking = "ellipse by_groups use plot_points"
+    style = Style(pars, "legend", lacking, reg_line=reg_line, smooth=smooth, id=id).over(cex=0.8)
+    by = [] if groups is None else [named("groups", groups)]
+    if is_formula(x):
+        sample = _Sample.of_formula(x, data, subset, by)
+    else:
+        sample = _Sample.of(columns_of(as_vector(to_r(x))), row_names_of(x), by)
+    variables = list(map(coded, sample.variables))
+    names = as_labels(var_labels) or [each.name for each in variables]
+    has_densities = as_vector(to_r(diagonal)).kind != "logical" or bool(floats(diagonal)[0])
+
+    def fill(panel: Panel, column: int, row: int) -> None:
+        across, up = variables[column].numbers, variables[row].numbers
+        if row != column:
+            _add_clouds(panel.add(CELL_FRAME), sample, across, up, style.over(lwd=1.2))
+            return
+        name_cell(panel, names[row % len(names)], len(variables), 0.88 if has_densities else 0.5)
+        if has_densities:
+            _add_densities(panel, sample, across, style.over(lwd=1.2))
+        if row == 0 and style.value("legend") is not False:
+            panel.add(*sample.legend(style, "right"))
+
+    return draw_matrix(variables, style, fill)
+
+
+def draw_labelled_boxes(
+    y: Variable, by: list[Variable], names: RowNames, style: Style, ax: Axes | None
+) -> Ints:
+    """Draw box plots and name up to ten outliers on each side of each. Gives their positions."""
+    boxes, codes = draw_boxes_by(y, by, style, ax), group_codes(by)[0]
+    found = []
+    for group, (low, *_, high) in enumerate(boxes.stats.T):
+        for excess in (low - y.numbers, y.numbers - high):
+            beyond = np.where((codes == group) & (excess > 0), excess, np.nan)
+            rows = largest(beyond, _MOST_NAMED_OUTLIERS)
+            found.append(rows if (beyond > 0).sum() > _MOST_NAMED_OUTLIERS else np.sort(rows))
+    rows = np.concatenate(found)
+    return Labelling(names).label_rows(current_panel(), codes + 1.0, y.numbers, rows)
+
+
+def _outlier_names(rows: Ints, names: RowNames) -> Plotted:
+    result = Plotted(current_panel().page, names.take(rows).data.tolist() or None)
+    return result if len(rows) else invisibly(result)
+
+
+@r_function("Boxplot", package="car")
+def _labelled_boxplot(
+    y: Data, g: Data = None, *, data: Data = None, subset: Promise | Data = None, **pars: Data
+) -> Plotted:
+    style = Style(pars, lacking="id horizontal")
+    if is_formula(y):
+        response, by, _, names = formula_variables(
+            y, g if data is None else data, subset, Style({})
+        )
+        values = response or by.pop()
+    else:
+        values, by, names = named("y", y), [] if g is None else [named("g", g)], row_names_of(y)
+    whole = [Variable("", make_factor(np.zeros(len(names), np.intp), ["1"]))]
+    rows = draw_labelled_boxes(values, by or whole, names, style, None)
+    if is_formula(y) or by or not len(rows):
+        return _outlier_names(rows, names)
+    return Plotted(current_panel().page, rows + 1)

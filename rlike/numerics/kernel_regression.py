@@ -11,6 +11,8 @@ from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.numerics.order_statistics import ideal_fourths
 
 _BLOCK_ENTRIES = 2**16
+_WORTH_RUNNING_SUMS = 300
+_LEAST_SHARE = 1e-5
 
 
 def kernel_radii(x: Floats) -> Floats:
@@ -32,6 +34,11 @@ def kernel_estimates(x: Floats, y: Floats, radii: Floats, targets: Floats) -> Fl
     estimates = np.full(len(targets), NA)
     finite = np.flatnonzero(np.isfinite(targets).all(axis=1))
     finite = finite[targets[finite, 0].argsort()]
+    if x.shape[1] == 1 and min(len(x), len(finite)) >= _WORTH_RUNNING_SUMS:
+        stretches = np.floor(targets[finite, 0] / radii[0])
+        for rows in np.split(finite, np.flatnonzero(np.diff(stretches)) + 1):
+            estimates[rows] = _by_running_sums(columns[0], y, radii[0], targets[rows, 0])
+        finite = finite[np.isnan(estimates[finite])]
     size = max(1, _BLOCK_ENTRIES // x.size)
     for start in range(0, len(finite), size):
         rows = finite[start : start + size]
@@ -40,6 +47,28 @@ def kernel_estimates(x: Floats, y: Floats, radii: Floats, targets: Floats) -> Fl
         offsets = (columns[:, None, near] - targets[rows].T[:, :, None]) / radii[:, None, None]
         estimates[rows] = _local_planes(offsets, y[near], (targets[rows] / radii).T)
     return estimates
+
+
+def _by_running_sums(x: Floats, y: Floats, radius: float, targets: Floats) -> Floats:
+    """Local lines at sorted targets within a radius of each other, in linear time.
+
+    The weights are a quadratic in x, so each weighted sum combines differences of running sums of
+    powers. An estimate is NaN where those differences would cancel too much.
+    """
+    starts, stops = x.searchsorted(targets - radius), x.searchsorted(targets + radius)
+    near = slice(starts[0], stops[-1])
+    u, t = (x[near] - targets[0]) / radius, (targets - targets[0]) / radius
+    level = y[near].mean() if len(u) else 0.0
+    powers = np.vander(u, 5, increasing=True).T
+    running = np.zeros((2, 5, len(u) + 1))
+    np.cumsum([powers, powers * (y[near] - level)], axis=2, out=running[:, :, 1:])
+    sums = running[:, :, stops - near.start] - running[:, :, starts - near.start]
+    weighted = (1 - t * t) * sums[:, :3] + 2 * t * sums[:, 1:4] - sums[:, 2:]
+    (w, wu, wuu), (wy, wuy, _) = weighted
+    with np.errstate(all="ignore"):
+        spread = wuu - wu * wu / w
+        lines = level + wy / w + (wuy - wu * wy / w) / spread * (t - wu / w)
+    return np.where(np.minimum(w, spread) > _LEAST_SHARE * len(u), lines, np.nan)
 
 
 def _local_planes(offsets: Floats, y: Floats, origins: Floats) -> Floats:

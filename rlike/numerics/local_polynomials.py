@@ -52,25 +52,28 @@ class LocalModel:
         if size < 1:
             raise RlikeError(f"span {self.span:g} is too small: it covers none of {len(x)} points")
         columns, count = np.ascontiguousarray(x.T), max(1, _BLOCK_ENTRIES // len(x))
-        problems = set()
+        kept, problems = x.shape[1] + 1, set()
         for start in range(0, len(targets), count):
             rows = slice(start, start + count)
             offsets = columns - targets[rows, :, None]
             nearness, is_empty = self._near(offsets, size)
-            operator, is_singular = _solve(self._terms(offsets), nearness * weights)
+            operator, is_singular = _solve(self._terms(offsets), nearness * weights, kept)
             if self.degree == 0:
                 operator = np.concatenate([operator, np.zeros_like(offsets)], axis=1)
             if is_singular:
                 operator[is_empty] = np.nan
                 problems.add(_ZERO_WIDTH if is_empty.any() else _SINGULAR)
-            yield rows, operator[:, : x.shape[1] + 1]
+            yield rows, operator
         for problem in sorted(problems):
             warn(f"{problem}; make the span bigger")
 
     def _near(self, offsets: Floats, size: int) -> tuple[Floats, Bools]:
         """The tricube weights, and which neighbourhoods have no width."""
         local = offsets[:, self.local_axes] if any(self.parametric) else offsets
-        distances = np.sqrt(np.einsum("tdn,tdn->tn", local, local))
+        if local.shape[1] == 1:
+            distances = np.abs(local[:, 0])
+        else:
+            distances = np.sqrt(np.einsum("tdn,tdn->tn", local, local))
         radii = np.partition(distances, size - 1)[:, size - 1] * math.sqrt(max(1.0, self.span))
         is_empty = radii == 0
         distances[is_empty] = radii[is_empty] = 1.0
@@ -88,8 +91,8 @@ class LocalModel:
         return terms
 
 
-def _solve(terms: Floats, weights: Floats) -> tuple[Floats, bool]:
-    """The weighted least-squares operators, and whether any of them lacks full rank."""
+def _solve(terms: Floats, weights: Floats, count: int) -> tuple[Floats, bool]:
+    """The operators that give the first `count` coefficients, and whether any fit lacks rank."""
     weighted = terms * weights[:, None]
     gram = weighted @ terms.mT
     norms = np.sqrt(np.einsum("tkk->tk", gram))[:, :, None]
@@ -98,12 +101,12 @@ def _solve(terms: Floats, weights: Floats) -> tuple[Floats, bool]:
     delicate = values[:, 0] * _WORST_CONDITION <= values[:, -1]
     values[delicate] = 1.0
     vectors /= norms
-    operators = (vectors / values[:, None]) @ vectors.mT @ weighted
+    operators = (vectors[:, :count] / values[:, None]) @ vectors.mT @ weighted
     if not delicate.any():
         return operators, False
     roots = np.sqrt(weights[delicate])[:, None]
     left, sizes, right = np.linalg.svd(terms[delicate] * roots / norms[delicate], False)
     kept = sizes > _RANK_TOLERANCE * sizes[:, :1]
     inverse = (left / np.where(kept, sizes, np.inf)[:, None]) @ right
-    operators[delicate] = inverse * roots / norms[delicate]
+    operators[delicate] = (inverse * roots / norms[delicate])[:, :count]
     return operators, not kept.all()

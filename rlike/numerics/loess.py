@@ -30,6 +30,12 @@ class LoessSettings(NamedTuple):
     cell: float = 0.2
     iterations: int = 1
 
+    @property
+    def needs_trace(self) -> bool:
+        if self.statistics != "approximate":
+            return self.statistics == "exact"
+        return self.trace_hat == "exact" or self.surface == "direct"
+
 
 @dataclass(frozen=True)
 class Smoother:
@@ -44,12 +50,12 @@ class Smoother:
     def operators(self, targets: Floats) -> Iterator[tuple[slice, Floats]]:
         return self.model.operators(self.x, self.weights, targets)
 
-    def smooth(self, y: Floats) -> tuple[Floats, Floats, float]:
-        """The fitted values, the local fits behind them, and the trace of the map."""
+    def smooth(self, y: Floats, with_trace: bool = False) -> tuple[Floats, Floats, float]:
+        """The fitted values, the local fits behind them, and the trace of the map if asked for."""
         parts, trace = [], 0.0
         for rows, operator in self.operators(self.cells.vertices if self.cells else self.x):
             parts.append(operator @ y)
-            trace += self._trace_share(rows, operator)
+            trace += self._trace_share(rows, operator) if with_trace else 0.0
         local = np.concatenate(parts)
         return self.own_blend.of(local) if self.own_blend else local[:, 0], local, trace
 
@@ -141,7 +147,7 @@ def fit_loess(
     weights = np.ones(len(y)) if weights is None else weights
     divisor = _trimmed_deviations(x) if normalize and x.shape[1] > 1 else np.ones(x.shape[1])
     plain = smoother = _smoother(np.asfortranarray(x / divisor), weights, model, settings)
-    fitted, local_fits, trace = plain.smooth(y)
+    fitted, local_fits, trace = plain.smooth(y, settings.needs_trace)
     robustness = np.ones(len(y))
     for _ in range(settings.iterations - 1):
         sizes = np.abs(y - fitted)
@@ -209,7 +215,7 @@ def _statistics(
         return 0.0, 0.0, 0.0
     if settings.statistics == "exact":
         return trace, *exact_deltas(smoother.matrix())
-    if settings.trace_hat == "approximate" and smoother.cells:
+    if not settings.needs_trace:
         trace = approximate_trace(model.span, d, model.n_terms)
     return trace, *approximate_deltas(trace, n, d, model.n_terms)
 

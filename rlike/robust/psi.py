@@ -1,4 +1,4 @@
-"""The psi functions of M-estimation. Each gives the weight psi(u)/u, or with `deriv` psi's slope."""
+"""The psi functions of M-estimation. Each gives psi(u)/u, or with `deriv` the slope of psi."""
 
 from __future__ import annotations
 

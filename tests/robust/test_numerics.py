@@ -52,6 +52,16 @@ def test_mgv_scores_are_the_determinants_of_the_growing_core(p):
         assert scores[core[-1]] == pytest.approx(min(determinants), rel=1e-6)
 
 
+@pytest.mark.parametrize("shape", ["continuous", "rounded", "far from zero"])
+def test_kernel_estimates_by_running_sums_are_the_local_fits(shape):
+    y, x = SHAPES[shape](*points(1500))
+    x = x[:, None]
+    radii = kernel_radii(x)
+    in_small_batches = [kernel_estimates(x, y, radii, part) for part in np.split(x, 10)]
+    expected = pytest.approx(np.concatenate(in_small_batches), rel=1e-9, nan_ok=True)
+    assert kernel_estimates(x, y, radii, x) == expected
+
+
 def test_lowess_is_the_same_when_its_weights_are_too_many_to_keep(monkeypatch):
     x, y = points(500)
     kept = lowess.lowess_curve(x, y)[1]

@@ -215,6 +215,7 @@ def test_the_lectures_ten_projects(outside):
     assert (round(winsorized.cor, 3), round(winsorized.p_value, 3)) == (0.407, 0.276)
     assert (round(skipped.cor, 2), round(skipped.test_stat, 2)) == (0.91, 6.29)
     assert skipped.crit_05 == pytest.approx(3.0144)
-    call_function("RNGkind", **{"sample.kind": "Rounding"})
+    with pytest.warns(RlikeWarning, match="Rounding"):
+        call_function("RNGkind", **{"sample.kind": "Rounding"})
     bootstrap = rlike.corb(size, effort)
     assert (round(bootstrap.cor_est, 3), *bootstrap.cor_ci.round(2)) == (0.441, -0.44, 0.97)

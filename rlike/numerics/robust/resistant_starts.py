@@ -96,13 +96,15 @@ def _exact_fits(problem: Problem, count: int | None) -> Iterator[tuple[Floats, F
     if not regular.any():
         raise RlikeError("no resistant start: every sampled subset of the rows is singular")
     fits = np.linalg.solve(systems[regular], y[subsets[regular], None])[:, :, 0]
-    size = max(1, _BLOCK_ENTRIES // len(y))
-    for start in range(0, len(fits), size):
-        yield fits[start : start + size], (y - fits[start : start + size] @ x.T) ** 2
+    # Blocks start small, since the early fits are often bettered and the later ones seldom.
+    start, most = 0, max(1, _BLOCK_ENTRIES // len(y))
+    while len(block := fits[start : start + min(start + 4, most)]):
+        yield block, (y - block @ x.T) ** 2
+        start += len(block)
 
 
 def _subsets(n: int, p: int, count: int | None) -> Ints:
-    """All the subsets if they are few, or else a sample. MASS truncates one uniform for each row."""
+    """All the subsets if they are few, or else a sample, which takes one uniform a row."""
     if math.comb(n, p) < (count or _MOST_ENUMERATED):
         return np.array(list(itertools.combinations(range(n), p)))
     uniforms = current_stream().uniforms(p * (count or min(500 * p, 3000))).reshape(-1, p)

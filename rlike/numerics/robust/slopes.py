@@ -92,7 +92,7 @@ class _Search:
         return np.concatenate([self.select(ranks, *pair) for pair in itertools.pairwise(cuts)])
 
     def _slopes(self, low: _Cut, high: _Cut, picks: Ints) -> Floats:
-        """Sorted slopes between two cuts, picked by their increasing numbers among the inversions."""
+        """Sorted slopes between two cuts. `picks` are inversions, by their increasing numbers."""
         places = np.empty_like(low.order)
         places[low.order] = np.arange(len(places))
         parts, passed = [], 0

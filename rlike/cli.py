@@ -30,6 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     file.add_argument("--encoding", default="utf-8", help="the file's encoding (default: utf-8)")
 
     run = commands.add_parser("run", parents=[file], help="run an .R, .Rmd or .qmd file")
+    run.add_argument("arguments", nargs="*", help="words for the script's commandArgs()")
     run.add_argument("--echo", action="store_true", help="show the code too, with prompts")
     run.add_argument("--keep-going", action="store_true", help="go on after an error")
     run.add_argument("--html", type=Path, metavar="OUT", help="write one page of it all instead")
@@ -48,10 +49,11 @@ def _console(options: argparse.Namespace) -> bool:
 
 
 def _run(options: argparse.Namespace) -> bool:
+    common = options.keep_going, options.encoding, options.arguments
     if options.html:
         write_report = import_module("rlike.script.report").write_report
-        return write_report(options.file, options.html, options.keep_going, options.encoding)
-    return run_file(options.file, options.echo, options.keep_going, options.encoding)
+        return write_report(options.file, options.html, *common)
+    return run_file(options.file, options.echo, *common)
 
 
 def _check(options: argparse.Namespace) -> bool:

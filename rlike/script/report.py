@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -43,13 +44,17 @@ class _Block:
 
 
 def write_report(
-    path: Path, destination: Path, keep_going: bool = False, encoding: str = "utf-8"
+    path: Path,
+    destination: Path,
+    keep_going: bool = False,
+    encoding: str = "utf-8",
+    arguments: Sequence[str] = (),
 ) -> bool:
     """Run a file and write its page, which shows any error too. Say whether there was none."""
     if destination.resolve() == path.resolve():
         raise RlikeError(f"the page would overwrite the script '{path}'")
     document = read_document(path, encoding)
-    with recorded_session() as recorder:
+    with recorded_session(arguments) as recorder:
         report = _Report(recorder, keep_going, path.name)
         report.run(document)
         page = report.html()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rlike.graphics.device import close_devices, log_pages, save_under_new_name
@@ -12,12 +12,16 @@ from rlike.session import current_session
 
 
 def run_file(
-    path: Path, echo: bool = False, keep_going: bool = False, encoding: str = "utf-8"
+    path: Path,
+    echo: bool = False,
+    keep_going: bool = False,
+    encoding: str = "utf-8",
+    arguments: Sequence[str] = (),
 ) -> bool:
     """Run a script in a session of its own, and say whether it ran without an error."""
     chunks = chunks_to_run(read_document(path, encoding))
     figures = Path.cwd() / path.stem
-    with fresh_session():
+    with fresh_session(arguments):
         log_pages()
         try:
             return _run_chunks(chunks, figures, echo, keep_going)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import io
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from rlike.base.programming.process import Quit
+from rlike.base.programming.process import Quit, ScriptArguments
 from rlike.base.programming.sourcing import evaluate_and_print
 from rlike.errors import RlikeError, handling_warnings
 from rlike.graphics.device import close_devices
@@ -32,10 +32,11 @@ class Outcome(NamedTuple):
 
 
 @contextmanager
-def fresh_session() -> Iterator[Session]:
+def fresh_session(arguments: Sequence[str] = ()) -> Iterator[Session]:
     """A session of its own, as a new R process would be."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH * _PYTHON_FRAMES_A_CALL))
     with using_session(Session()) as session:
+        session.state(ScriptArguments).extend(arguments)
         try:
             yield session
         finally:
@@ -78,8 +79,8 @@ def _drained(stream: io.StringIO) -> str:
 
 
 @contextmanager
-def recorded_session() -> Iterator[Recorder]:
-    with fresh_session():
+def recorded_session(arguments: Sequence[str] = ()) -> Iterator[Recorder]:
+    with fresh_session(arguments):
         yield Recorder()
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from contextlib import suppress
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
@@ -28,8 +30,16 @@ def _parser() -> Lark:
     # A wheel holds the grammar inside the package; a checkout holds it beside.
     folder = package / "grammar" if (package / "grammar").is_dir() else package.parent / "grammar"
     grammar = (folder / "r.lark").read_text(encoding="utf-8")
+    # Building the tables takes 0.1 s. They are kept where only those who can already change this
+    # module's bytecode can write, not in the shared temporary folder that `cache=True` would use.
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
     return Lark(
-        grammar, parser="lalr", lexer="basic", postlex=LineBreaks(), transformer=NodeBuilder()
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        postlex=LineBreaks(),
+        transformer=NodeBuilder(),
+        cache=str(tables) if tables.exists() or not sys.dont_write_bytecode else False,
     )
 
 

@@ -98,6 +98,16 @@ def _quit(save: str = "default", status: int = 0) -> None:
     raise Quit(status)
 
 
+class ScriptArguments(list[str]):
+    """The words after the script's name on the command line."""
+
+
+@r_function("commandArgs")
+def _command_args(trailing_only: bool = False) -> Vector:
+    words = current_session().state(ScriptArguments)
+    return character(words if trailing_only else ["rlike", *["--args"] * bool(words), *words])
+
+
 @r_function("interactive")
 def _interactive() -> bool:
     return False

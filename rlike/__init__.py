@@ -8,6 +8,7 @@ from rlike.base.overview import *
 from rlike.base.programming import *
 from rlike.base.text import *
 from rlike.base.vectors import *
+from rlike.diagnostics import *
 from rlike.display import AnovaTable as AnovaTable
 from rlike.display import Matrix as Matrix
 from rlike.display import NamedVector as NamedVector

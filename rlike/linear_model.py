@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from rlike import formulas, inference, models, plots, selection
+from rlike import diagnostics, formulas, inference, models, plots, selection
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
@@ -71,6 +71,22 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     weighted_residuals = models.weighted_residuals
     case_names = models.case_names
     variable_names = models.variable_names
+    hatvalues = diagnostics.hatvalues
+    rstandard = diagnostics.rstandard
+    rstudent = diagnostics.rstudent
+    cooks_distance = diagnostics.cooks_distance
+    dffits = diagnostics.dffits
+    dfbeta = diagnostics.dfbeta
+    dfbetas = diagnostics.dfbetas
+    covratio = diagnostics.covratio
+    stdres = diagnostics.stdres
+    studres = diagnostics.studres
+    influence = diagnostics.influence
+    lm_influence = diagnostics.lm_influence
+    influence_measures = diagnostics.influence_measures
+    press = diagnostics.press
+    loo_fitted = diagnostics.loo_fitted
+    outlier_test = diagnostics.outlier_test
     cor_test = inference.cor_test
     relplot = plots.relplot
 

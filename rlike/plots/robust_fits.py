@@ -11,7 +11,7 @@ import numpy
 from rlike.errors import RlikeError
 from rlike.graphics.axes import start_plot
 from rlike.graphics.marks import BLUE, GROUP_COLOURS, INK, Key, Legend, Lines, Pen
-from rlike.graphics.page import Panel
+from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import Plotted, Printed, invisibly, with_page
 from rlike.graphics.style import Style
 from rlike.graphics.surfaces import PERSPECTIVE, draw_surface
@@ -19,7 +19,10 @@ from rlike.language import Formula, r_function, r_method
 from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.kernel_regression import kernel_estimates
+from rlike.plots.model_checks import plot_lm
 from rlike.robust.kernel import KernelFit, kernel_targets, radii_of
+from rlike.robust.rlm_fit import RobustFit
+from rlike.robust.rlm_verbs import for_diagnosis
 from rlike.robust.sample import Sample, read_sample
 from rlike.robust.smoothers import Family, Smooth, read_points, smooth_curve, smooth_sample
 from rlike.robust.surfaces import SurfaceFit
@@ -196,6 +199,20 @@ def _plot_theil_sen(x: TheilSenFit, *, ax: Axes | None = None, **pars: Data) -> 
     return panel.add(Legend(keys)) if len(keys) > 1 else panel
 
 
+@r_method("plot", on=RobustFit, invisible=True)
+def _plot_m_estimate(
+    x: RobustFit,
+    which: Data = (1, 2, 3, 5),
+    *,
+    id_n: int | None = 3,
+    labels_id: Data = None,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Page:
+    """The diagnostic plots of `lm`, on the robust scale."""
+    return plot_lm(for_diagnosis(x), which, id_n=id_n, labels_id=labels_id, ax=ax, **pars)
+
+
 def _style(pars: dict[str, Data]) -> Style:
     return Style(pars, also=PERSPECTIVE)
 
@@ -224,8 +241,9 @@ def _draw(
     heights[inside], slack = smooth(nodes[inside]), 0.1 * numpy.ptp(sample.y)
     heights[(heights < sample.y.min() - slack) | (heights > sample.y.max() + slack)] = numpy.nan
     shaped = heights.reshape(_GRID_POINTS, _GRID_POINTS)
-    page = draw_surface(across, up, shaped, style, *sample.names[:3], ax).page
-    return page and page.panels[-1]
+    xlab, ylab, zlab = sample.names
+    page = draw_surface(across, up, shaped, style, xlab, ylab, zlab, ax).page
+    return page.panels[-1] if page else None
 
 
 def _within_hull(x: Floats, nodes: Floats, step: Floats) -> Bools:
@@ -237,6 +255,6 @@ def _within_hull(x: Floats, nodes: Floats, step: Floats) -> Bools:
 
 
 def _draw_curve(sample: Sample, curve: Lines, style: Style, ax: Axes | None) -> Panel:
-    x, y = sample.values.T
-    panel = start_plot(x, numpy.concatenate([y, curve.y]), style, *sample.names[:2], ax=ax)
+    x, y = sample.pair
+    panel = start_plot(x, numpy.concatenate([y, curve.y]), style, *sample.axis_labels, ax=ax)
     return panel.add(style.points(x, y), curve)

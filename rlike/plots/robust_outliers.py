@@ -164,7 +164,7 @@ def scor_mgv(
 def _shown(found: Found, rule: str, plotit: bool, pars: dict[str, Data], ax: Axes | None) -> Found:
     style = Style(pars)
     if plotit and len(found.sample.names) == 2:
-        panel = start_plot(*found.sample.values.T, style, *found.sample.names[:2], ax=ax)
+        panel = start_plot(*found.sample.pair, style, *found.sample.axis_labels, ax=ax)
         found.drawn_on(_add_points(panel, found, style, f"{rule} outlier", []))
     return found
 
@@ -173,7 +173,7 @@ def _draw_relplot(found: Relplot, style: Style, ax: Axes | None) -> Panel:
     inner, outer = found.inner, found.outer
     x, y = np.concatenate([found.sample.values, outer]).T
     title = f"Robust correlation {found.mrho:.2f}"
-    panel = start_plot(x, y, style, *found.sample.names[:2], title, ax)
+    panel = start_plot(x, y, style, *found.sample.axis_labels, title, ax)
     hinge, fence = Pen(BLUE, width=1.5), Pen(BLUE, DASHED, 1.5)
     panel.add(Polygons([inner], BLUE + "26", Pen(dash=None)))
     _add_points(panel, found, style, "Outlier", [Key("Central half", hinge), Key("Fence", fence)])
@@ -191,7 +191,7 @@ def _add_points(panel: Panel, found: Flagging, style: Style, name: str, keys: li
     panel.add(style.points(found.sample.x[:, 0], found.sample.y))
     if found.n_out:
         outliers = found.sample.where(found.flagged)
-        x, y = outliers.values.T
+        x, y = outliers.pair
         panel.add(Points(x, y, VERMILION, _DISC))
         keys = [*keys, Key(name, symbol=_DISC, colour=VERMILION)]
         if found.n_out <= _MOST_LABELS:

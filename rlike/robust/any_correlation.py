@@ -82,7 +82,7 @@ def corb(
         draws = sample_positions(stream, sample.n, sample.n * int(nboot), replace=True)
     resamples = draws.reshape(sample.n, -1).T
     blocks = np.array_split(resamples, min(len(resamples), 1 + draws.size // _BLOCK_ENTRIES))
-    first, second = sample.values.T
+    first, second = sample.pair
     estimates = np.concatenate([statistic(first.take(rows), second.take(rows)) for rows in blocks])
     return BootstrapCorrelation(*_percentiles(estimates, alpha), estimate)
 
@@ -103,7 +103,7 @@ def skipped(
 ) -> SkippedCorrelation:
     """The correlation of the rows that are not flagged. Its test counts all the rows."""
     r = _estimate(corfun, sample.where(~flagged).require("a skipped correlation", 3), {})
-    test = abs(float(t_statistic(np.float64(r), sample.n)))
+    test = abs(t_statistic(r, sample.n))
     return kind(sample, flagged, r, test, 6.947 / sample.n + 2.3197)
 
 

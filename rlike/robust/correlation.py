@@ -81,11 +81,11 @@ def pbcor(x: Data, y: Data = None, beta: float = 0.2, *, data: Data = None) -> B
     """The percentage bend correlation, which limits the share `beta` of the largest deviations."""
     require_range("beta", beta, 0, 1)
     sample = read_pairs("pbcor", x, y, data)
-    r = _or_na(bend_correlation(*sample.values.T, beta))
+    r = _or_na(bend_correlation(*sample.pair, beta))
     if math.isnan(r):
         spreads = np.ptp(bend_scores(sample.values.T, beta), axis=1)
         _warn_if_undefined(sample, spreads, "percentage bend scale")
-    test = float(t_statistic(np.float64(r), sample.n))
+    test = t_statistic(r, sample.n)
     return BendCorrelation(r, test, _two_sided(test, sample.n - 2), sample.n)
 
 
@@ -107,8 +107,8 @@ def read_pairs(method: str, x: Data, y: Data, data: Data) -> Sample:
 
 def _tested(sample: Sample, statistic: Callable[[Floats, Floats], Floats]) -> Correlation:
     _warn_if_undefined(sample, np.ptp(sample.values, axis=0), "range")
-    r = _or_na(statistic(*sample.values.T))
-    return Correlation(r, _two_sided(t_statistic(np.float64(r), sample.n), sample.n - 2))
+    r = _or_na(statistic(*sample.pair))
+    return Correlation(r, _two_sided(t_statistic(r, sample.n), sample.n - 2))
 
 
 def _warn_if_undefined(sample: Sample, spreads: Floats, measure: str) -> None:
@@ -120,5 +120,5 @@ def _or_na(r: Floats) -> float:
     return NA if math.isnan(r) else float(r)
 
 
-def _two_sided(t: Floats | float, df: int) -> float:
+def _two_sided(t: float, df: int) -> float:
     return NA if math.isnan(t) or df < 1 else float(2 * scipy.special.stdtr(df, -abs(t)))

@@ -37,7 +37,7 @@ class KernelFit(SurfaceFit):
     )
 
     @cached_property
-    def fitted_values(self) -> Floats:  # type: ignore[override]
+    def fitted_values(self) -> Floats:
         return self.at(self.sample.x)
 
     def at(self, points: Floats) -> Floats:

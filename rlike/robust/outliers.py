@@ -92,7 +92,7 @@ def bivariate_boxplot(sample: Sample, c: float, epsilon: float) -> Relplot:
     require_range("C", c, 1)
     require_range("epsilon", epsilon, 0)
     sample.require("relplot", 4, 2, 2).require_mad("relplot")
-    box = bivariate_box(*sample.values.T, c, epsilon)
+    box = bivariate_box(*sample.pair, c, epsilon)
     return Relplot(sample, box.outliers, box)
 
 

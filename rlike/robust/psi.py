@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.language import r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Bools, Floats
 
 
 @r_function("psi.huber", package="MASS")
-def psi_huber(u: Floats, k: float = 1.345, deriv: int = 0) -> Floats:
+def psi_huber(u: Floats, k: float = 1.345, deriv: int = 0) -> Floats | Bools:
     """Huber's: linear up to `k`, and level beyond."""
     sizes = np.abs(u)
     return sizes <= k if deriv else k / np.maximum(sizes, k)

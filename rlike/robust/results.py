@@ -51,7 +51,7 @@ class Illustrated(ListResult, Printed):
         object.__setattr__(self, "panel", panel)
 
     def _repr_png_(self) -> bytes | None:
-        return self.panel and self.panel._repr_png_()
+        return self.panel._repr_png_() if self.panel else None
 
 
 @record

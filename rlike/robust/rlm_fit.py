@@ -115,6 +115,13 @@ class RobustFit(LineFit):
         weights = self.frame.weights
         return np.ones(self.frame.n_rows) if weights is None else weights.copy()
 
+    @property
+    def leverages(self) -> Floats:
+        """The hat values of the last weighted fit."""
+        return (
+            self.result.solution.variances(self.design) * self.result.weights * self.prior_weights
+        )
+
     def printed(self, digits: int | None = None) -> str:
         steps, n = len(self.result.changes), self.frame.n_rows
         outcome = "Converged in {} iterations" if self.converged else _NOT_CONVERGED

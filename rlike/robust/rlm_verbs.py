@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -21,7 +20,7 @@ from rlike.numerics.decimals import format_numbers, number_text, round_decimals
 from rlike.numerics.least_squares import DEFAULT_TOL, Triangle
 from rlike.numerics.robust.m_estimation import coefficient_scale
 from rlike.robust.rlm_fit import RobustFit
-from rlike.values import Data, Record, double, logical, record
+from rlike.values import Data, Record, logical, record
 
 _COLUMNS = ("Value", "Std. Error", "t value")
 _MOST_DF_LISTED = 5
@@ -101,10 +100,11 @@ class RobustSummary(Record):
         )
 
     def _residuals_text(self, digits: int) -> str:
-        residuals, names = self._fit.result.residuals, self._fit.frame.row_names.data
-        if self.df[1] > _MOST_DF_LISTED:
-            residuals, names = quantiles_of(residuals, np.linspace(0, 1, 5)), _QUARTILE_NAMES
-        return render_named(format_numbers(residuals, digits), list(names))
+        residuals, rows = self._fit.result.residuals, self._fit.frame.row_names
+        if self.df[1] <= _MOST_DF_LISTED:
+            return render_named(format_numbers(residuals, digits), rows.data.tolist())
+        quartiles = quantiles_of(residuals, np.linspace(0, 1, 5))
+        return render_named(format_numbers(quartiles, digits), _QUARTILE_NAMES)
 
     def _correlation_text(self, digits: int) -> str:
         names = self._fit.recipe.names
@@ -150,23 +150,21 @@ def _vcov(object: RobustFit) -> Matrix:
     return Matrix.of(object.least_squares.unscaled_covariance * found.stddev**2, names, names)
 
 
-def as_linear(fit: RobustFit, weights: Floats | None) -> LinearFit:
-    """A weighted linear fit with the robust coefficients, for the verbs that R's rlm inherits."""
-    triangle = Triangle.of(fit.design, fit.problem.y, weights)
-    solution, frame = triangle.solve(), fit.frame
-    solution.coefficients = fit.estimates
-    solution.rss = float(
-        fit.raw_residuals**2 @ (np.ones(frame.n_rows) if weights is None else weights)
-    )
-    if weights is not None:
-        frame = replace(frame, named=frame.named | {"(weights)": double(weights)})
-    parts = fit.design, fit.recipe, fit.left_out
-    return LinearFit(fit.origin, frame, *parts, triangle, solution, DEFAULT_TOL)
+def as_linear(fit: RobustFit) -> LinearFit:
+    """A linear fit with the robust coefficients, for the verbs that R's rlm inherits from lm."""
+    triangle = Triangle.of(fit.design, fit.problem.y, fit.frame.weights)
+    solution = triangle.solve()
+    solution.coefficients, solution.rss = fit.estimates, _deviance(fit)
+    coded = fit.design, fit.recipe, fit.left_out
+    return LinearFit(fit.origin, fit.frame, *coded, triangle, solution, DEFAULT_TOL)
 
 
-def last_step(fit: RobustFit) -> LinearFit:
-    """The weighted least-squares fit at which the iteration stopped."""
-    return as_linear(fit, fit.result.weights * fit.prior_weights)
+def for_diagnosis(fit: RobustFit) -> LinearFit:
+    """A linear fit with the robust residuals and scale, and the last step's leverages."""
+    linear = as_linear(fit)
+    linear.solution.rss = fit.s**2 * linear.residual_df
+    linear.__dict__["leverages"] = fit.leverages
+    return linear
 
 
 @r_method("predict", on=RobustFit)
@@ -181,7 +179,7 @@ def _predict(
     na_action: Data = "na.pass",
 ) -> Any:
     return predict_lm(
-        as_linear(object, object.frame.weights),
+        as_linear(object),
         newdata,
         se_fit,
         object.s if scale is None else scale,
@@ -197,7 +195,7 @@ def _residuals(
     object: RobustFit,
     type: Literal["working", "response", "deviance", "pearson", "partial"] = "working",
 ) -> NamedVector:
-    return residuals_lm(as_linear(object, object.frame.weights), type)
+    return residuals_lm(as_linear(object), type)
 
 
 @r_method("deviance", on=RobustFit)
@@ -207,9 +205,9 @@ def _deviance(object: RobustFit) -> float:
 
 @r_method("logLik", on=RobustFit)
 def _log_lik(object: RobustFit) -> Any:
-    return log_lik(as_linear(object, object.frame.weights))
+    return log_lik(as_linear(object))
 
 
 @r_method("hatvalues", on=RobustFit)
 def _hatvalues(model: RobustFit) -> NamedVector:
-    return model.padded(last_step(model).leverages, fill=0.0)
+    return model.padded(model.leverages, fill=0.0)

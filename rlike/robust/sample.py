@@ -58,6 +58,15 @@ class Sample:
         return self.values[:, -1]
 
     @property
+    def pair(self) -> tuple[Floats, Floats]:
+        """The first variable and the last."""
+        return self.values[:, 0], self.y
+
+    @property
+    def axis_labels(self) -> tuple[str, str]:
+        return self.names[0], self.names[-1]
+
+    @property
     def predictors(self) -> Sample:
         return replace(self, values=self.x, names=self.names[:-1])
 
@@ -143,12 +152,12 @@ def numeric_columns(value: Data, name: str) -> list[tuple[str, Floats]]:
         raise RlikeError(f"'{name}' must be numeric, not of class {class_of(value)[0]}")
     if len(value.dim or ()) != 2:
         return [(name, value.raw)]
-    labels, columns = value.dimnames and value.dimnames[1], value.array.T
-    if labels is None:
-        labels = (
-            [name] if len(columns) == 1 else [f"{name}[, {j + 1}]" for j in range(len(columns))]
-        )
-    return list(zip(labels, columns, strict=True))
+    labels, columns = (value.dimnames or [None])[-1], list(value.array.T)
+    if labels is not None:
+        return list(zip(labels, columns, strict=True))
+    if len(columns) == 1:
+        return [(name, columns[0])]
+    return [(f"{name}[, {number}]", column) for number, column in enumerate(columns, 1)]
 
 
 def _complete_rows(columns: list[tuple[str, Floats]], rows: RowNames) -> Sample:
@@ -162,7 +171,7 @@ def _complete_rows(columns: list[tuple[str, Floats]], rows: RowNames) -> Sample:
     sample = Sample(np.array(arrays).T, names, rows, np.arange(len(arrays[0])))
     if np.isfinite(sample.values).all():
         return sample
-    sample = sample.where(~np.isnan(sample.values).any(axis=1))
+    sample = sample.where(np.all(~np.isnan(sample.values), axis=1))
     for row, column in np.argwhere(np.isinf(sample.values)):
         raise RlikeError(f"'{names[column]}' is infinite in row {sample.rows.data[row]}")
     return replace(sample, n_missing=len(arrays[0]) - sample.n)

@@ -94,7 +94,7 @@ def lowess(
     sample = read_points("lowess", x, y, data)
     if dropped := sample.n_missing:
         warn(f"lowess left out {dropped} row{'s' * (dropped > 1)} with missing values")
-    return Curve(*lowess_curve(*sample.values.T, f, int(iter), delta))
+    return Curve(*lowess_curve(*sample.pair, f, int(iter), delta))
 
 
 @r_function("loess.smooth", package="stats")
@@ -117,7 +117,7 @@ def smooth_curve(sample: Sample, span: float, degree: int, family: str, evaluati
     require_range("evaluation", evaluation, 1)
     sample.predictors.require_variation("loess")
     iterations = 4 if one_of("family", family, Family) == "symmetric" else 1
-    return Curve(*loess_curve(*sample.values.T, span, int(degree), iterations, int(evaluation)))
+    return Curve(*loess_curve(*sample.pair, span, int(degree), iterations, int(evaluation)))
 
 
 def require_local_model(span: float, degree: int) -> None:
@@ -131,14 +131,10 @@ def read_points(method: str, x: Data, y: Data, data: Data) -> Sample:
     sample = read_sample(x, y, data)
     if y is not None or len(sample.names) == 2 or is_formula(x):
         return sample.require(method, 1, 2, 2)
-    if len(sample.names) == 1:
-        values, names = (
-            np.column_stack([sample.positions + 1.0, sample.y]),
-            ("Index", *sample.names),
-        )
-    else:
-        values, names = sample.values[:, :2], sample.names[:2]
-    return replace(sample, values=values, names=names).require(method, 1)
+    values, names = sample.values, sample.names
+    if len(names) == 1:
+        values, names = np.column_stack([sample.positions + 1.0, sample.y]), ("Index", *names)
+    return replace(sample, values=values[:, :2], names=names[:2]).require(method, 1)
 
 
 def smooth_sample(
@@ -156,7 +152,7 @@ def smooth_sample(
     d, surface = kept.x.shape[1], None
     if d == 1:
         smoothed = np.empty(kept.n)
-        smoothed[kept.x[:, 0].argsort(kind="stable")] = lowess_curve(*kept.values.T, low_span)[1]
+        smoothed[kept.x[:, 0].argsort(kind="stable")] = lowess_curve(*kept.pair, low_span)[1]
     else:
         model = LocalModel(span, 2, (False,) * d, (False,) * d)
         surface = fit_loess(kept.x, kept.y, model, LoessSettings(statistics="none"))

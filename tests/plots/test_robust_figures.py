@@ -59,6 +59,14 @@ def test_a_fit_with_a_factor_has_a_line_for_each_group(cars):
         assert line.y == pytest.approx(expected.to_numpy())
 
 
+def test_an_m_estimate_has_the_diagnostic_plots_on_its_own_scale(cars):
+    fit = rlike.rlm("mpg ~ wt", cars)
+    first, last = (panel.marks_of(Points)[0] for panel in fit.plot(which=[1, 5]).panels)
+    assert first.y == pytest.approx(fit.residuals().to_numpy())
+    assert last.x == pytest.approx(fit.leverages)
+    assert last.y == pytest.approx(first.y / fit.s / np.sqrt(1 - last.x))
+
+
 def test_two_predictors_give_a_surface(cars):
     from_lplot = rlike.lplot("mpg ~ wt + hp", cars).panel.marks_of(Polygons)[-1]
     from_fit = rlike.loess("mpg ~ wt + hp", cars).plot().marks_of(Polygons)[-1]

@@ -84,6 +84,5 @@ def explanatory_power(fitted: Floats, y: Floats, by_correlation: bool = False) -
     return ratio if ratio < 1 and not by_correlation else float(bend_correlation(fitted, y)) ** 2
 
 
-def t_statistic(r: Floats, n: int) -> Floats:
-    with np.errstate(divide="ignore"):
-        return r * np.sqrt((n - 2) / (1 - r * r))
+def t_statistic(r: float, n: int) -> float:
+    return math.copysign(math.inf, r) if abs(r) == 1 else r * math.sqrt((n - 2) / (1 - r * r))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from rlike import diagnostics, formulas, inference, models, plots, selection
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
@@ -13,12 +11,13 @@ from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.models.accessors import residuals_lm
 from rlike.models.analysis_of_variance import anova_lm
 from rlike.models.calls import ModelCall, specify
+from rlike.models.fitting import fit_least_squares
 from rlike.models.generalized.analysis_of_deviance import anova_glm
 from rlike.models.generalized.families import as_family
 from rlike.models.generalized.fit import GeneralizedFit, residuals_glm, weights_glm
 from rlike.models.generalized.fitting import Start, as_control, fit_generalized
 from rlike.models.generalized.profiles import confint_glm
-from rlike.models.linear import LinearFit, left_out, reduce_frame, refuse_aliased
+from rlike.models.linear import LinearFit, left_out, refuse_aliased
 from rlike.models.multiple import MultipleFit
 from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.values import Data
@@ -37,17 +36,11 @@ __all__ = [
 class _CommonVerbs:
     coef = models.coef
     fitted = models.fitted
-    residuals = models.residuals
-    weights = models.weights
     vcov = models.vcov
-    confint = models.confint
     sigma = models.sigma
     deviance = models.deviance
     df_residual = models.df_residual
     nobs = models.nobs
-    summary = summary
-    anova = models.anova
-    predict = models.predict
     update = models.update
     formula = formulas.formula
     terms = formulas.terms
@@ -67,6 +60,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     step = selection.step
     step_path = selection.step_path
     dummy_coef = models.dummy_coef
+    simulate = models.simulate
     effects = models.effects
     weighted_residuals = models.weighted_residuals
     case_names = models.case_names
@@ -98,6 +92,8 @@ class LinearModel(_SingleResponseVerbs):
     anova = anova_lm
     predict = models.predict_lm
     residuals = residuals_lm
+    weights = models.weights
+    confint = models.confint
     cross_validate = selection.cross_validate
     relweights = selection.relweights
     lmg = selection.lmg
@@ -117,12 +113,19 @@ class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
 class MultipleLinearModel(_CommonVerbs, MultipleFit):
     """What `lm` returns for a matrix of responses."""
 
+    summary = summary
+    anova = models.anova
+    predict = models.predict
+    residuals = models.residuals
+    weights = models.weights
+    confint = models.confint
+
 
 class AnalysisOfVariance(AovFit, LinearModel):
     """What `aov` returns. It has the verbs of a `LinearModel`, and two more."""
 
     coef = coef_aov
-    summary = inference.summary_aov
+    summary = inference.summary_aov  # type: ignore[assignment]
     tukey_hsd = inference.tukey_hsd
     model_tables = inference.model_tables
 
@@ -163,15 +166,8 @@ def lm(
     """
     origin, frame = specify(lm, locals())
     _check_method(method, "qr")
-    design, recipe = build_design(frame, contrasts)
-    triangle = reduce_frame(frame, design, frame.numeric_response())
-    shared = origin, frame, design, recipe, left_out(model=model, x=x, y=y, qr=qr), triangle
-    solution = triangle.solve(tol)
-    if not singular_ok:
-        refuse_aliased(solution, recipe)
-    if len(triangle.matrix) > design.n_columns + 1:
-        return cast(LinearModel, MultipleLinearModel(*shared, tol))
-    return LinearModel(*shared, solution, tol)
+    kinds, unwanted = (LinearModel, MultipleLinearModel), left_out(model=model, x=x, y=y, qr=qr)
+    return fit_least_squares(*kinds, origin, frame, contrasts, unwanted, tol, singular_ok)
 
 
 @r_function("aov", package="stats")
@@ -194,12 +190,8 @@ def aov(
         origin, frame = ModelCall.of(aov, locals()), formula.frame
     else:
         origin, frame = specify(aov, locals())
-    design, recipe = build_design(frame, contrasts)
-    triangle = reduce_frame(frame, design, frame.numeric_response())
-    shared = origin, frame, design, recipe, left_out(x=False, y=False), triangle
-    if len(triangle.matrix) > design.n_columns + 1:
-        return cast(AnalysisOfVariance, MultipleAnalysisOfVariance(*shared, DEFAULT_TOL))
-    return AnalysisOfVariance(*shared, triangle.solve(), DEFAULT_TOL)
+    kinds = AnalysisOfVariance, MultipleAnalysisOfVariance
+    return fit_least_squares(*kinds, origin, frame, contrasts, left_out(x=False, y=False))
 
 
 @r_function("glm", package="stats")

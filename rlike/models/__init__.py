@@ -34,6 +34,7 @@ from rlike.models.generalized.summaries import summary_glm
 from rlike.models.level_effects import dummy_coef
 from rlike.models.likelihood import aic, bic, extract_aic, log_lik
 from rlike.models.prediction import predict, predict_lm
+from rlike.models.simulation import simulate
 from rlike.models.summaries import summary_lm
 from rlike.models.uncertainty import confint, confint_default, sigma, vcov
 from rlike.models.updating import update
@@ -70,6 +71,7 @@ __all__ = [
     "quasipoisson",
     "residuals",
     "sigma",
+    "simulate",
     "summary_glm",
     "summary_lm",
     "update",

@@ -46,7 +46,7 @@ def coef(object: Data, complete: bool = True) -> NamedVector:
     values = part_of(object, "coefficients", "coef")
     if not complete and values is not None and values.dim is None:
         values = values.take(np.flatnonzero(~values.is_na()))
-    return as_result(values)  # type: ignore[no-any-return]
+    return as_result(values)
 
 
 @r_function("fitted", "fitted.values", package="stats", generic=True)

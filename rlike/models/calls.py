@@ -121,7 +121,10 @@ def specify(
     frame = build_frame(
         formula,
         data if isinstance(data, Mapping) else table,
-        *map(given.get, ("subset", "weights", "offset", "na_action")),
+        given.get("subset"),
+        given.get("weights"),
+        given.get("offset"),
+        given.get("na_action"),
         extras={name: given[name] for name in extras},
     )
     return ModelCall.of(function, given, formula=formula, data=table), frame

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NoReturn, TypeAlias
+from typing import Any, ClassVar, NoReturn, Self, TypeAlias
 
 import numpy as np
 
@@ -75,6 +75,13 @@ class Fit(Record):
         if name in self.added:
             return self.added[name]
         return self.components[name](self) if name in self.components else super().component(name)
+
+    def with_component(self, name: str, value: Value) -> Self:
+        """A script may keep things of its own in a fit."""
+        if name in self.components:
+            return super().with_component(name, value)
+        added = {key: each for key, each in {**self.added, name: value}.items() if each is not None}
+        return replace(self, added=added)
 
     def per_row(self, values: Floats, column_names: Texts | None = None) -> Any:
         """A value or a row of values for each fitted row, under the row's name."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from rlike.display import NamedVector, per_row, render
-from rlike.errors import RlikeError, warn
+from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.formulas.design import recode
 from rlike.formulas.variables import evaluate_in
 from rlike.language import Formula, one_of, r_function, r_method
@@ -108,6 +108,8 @@ def predict_lm(
     response, and `scale` and `df` replace the fit's own residual standard deviation.
     """
     cases, interval = Cases.of(object, newdata, na_action), one_of("interval", interval, Interval)
+    if "glm" in object.r_class and scale is None and (se_fit or interval != "none"):
+        raise UnsupportedError("predict.lm() gives no errors for a glm; use predict()")
     variance, df = (object.dispersion, object.residual_df) if scale is None else (scale**2, df)
     noise: Floats | float = 0.0
     if interval == "prediction":

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from rlike.display import Matrix, NamedVector, call_text, format_c, format_pvalues
-from rlike.errors import warn
+from rlike.errors import UnsupportedError, warn
 from rlike.formulas.terms import Terms
 from rlike.language import r_function, r_method
 from rlike.models.distributions import f_tail, two_sided_p
@@ -197,6 +197,8 @@ def summary_lm(
 
     Without an intercept, R-squared is measured from zero and not from the mean.
     """
+    if "glm" in object.r_class:
+        raise UnsupportedError("summary.lm() does not support a glm; use summary()")
     solution, count, df = object.solution, object.n_observations, object.residual_df
     rss, squares = solution.rss if df else 0.0, np.square(solution.effects).tolist()
     variance = rss / df if df else math.nan

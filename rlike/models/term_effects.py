@@ -12,6 +12,7 @@ from rlike.errors import RlikeError, did_you_mean
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
+from rlike.numerics.reduction import triangle_of
 from rlike.values import Data, double, to_r
 
 
@@ -51,7 +52,7 @@ def term_effects(
 
 
 def _spread(columns: Design, centre: Floats, root: Floats) -> Floats:
-    narrow = np.linalg.qr(root.T, "r").T
+    narrow = triangle_of(root.T).T
     return columns.map_rows(lambda block: np.square((block - centre) @ narrow).sum(axis=1))
 
 

@@ -152,7 +152,9 @@ class Design:
         for _, matrix, columns in self.codings:
             uncoded[columns] = 0
             shares = {source: sources[columns] == source for source in np.unique(sources[columns])}
-            slopes.append({at: matrix[:, own] @ coefficients[columns[own]] for at, own in shares.items()})
+            slopes.append(
+                {at: matrix[:, own] @ coefficients[columns[own]] for at, own in shares.items()}
+            )
         common = np.bincount(sources, uncoded, numbers.n_columns)
         result = np.empty(self.n_rows)
 

@@ -74,7 +74,7 @@ class Record(Opaque):
         return tuple(r_name(name) for name in names if name[0] != "_")
 
 
-@dataclass_transform(frozen_default=True, eq_default=False)
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
 def record(cls: RecordType) -> RecordType:
     """Make a `Record` subclass a frozen dataclass that keeps R's text as its `repr`."""
     return dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)  # type: ignore[return-value]

@@ -71,7 +71,9 @@ class GeneralizedFit(LinearFit):
             "boundary": lambda fit: fit.scoring.boundary,
             "formula": lambda fit: fit.frame.terms.formula,
             "data": lambda fit: fit.source or fit.frame.terms.formula.env,
-            "control": lambda fit: glm_control(*fit.control[:2], fit.control.report is not None),
+            "control": lambda fit: glm_control(
+                fit.control.epsilon, fit.control.maxit, bool(fit.control.report)
+            ),
             "method": lambda _: "glm.fit",
         },
     )

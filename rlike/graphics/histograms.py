@@ -46,7 +46,7 @@ class Histogram(Listed):
 
 
 @r_function("pretty")
-def pretty(x: Data, n: int = 5, min_n: int | None = None, high_u_bias: float = 1.5) -> Floats:
+def pretty(x: Data, n: int = 5, min_n: int | None = None, *, high_u_bias: float = 1.5) -> Floats:
     """About `n + 1` evenly spaced round numbers that cover `x`."""
     values = floats(x)
     values = values[np.isfinite(values)]

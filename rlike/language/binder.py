@@ -37,12 +37,18 @@ METHODS: dict[str, dict[type | str, Builtin]] = defaultdict(dict)
 
 class Builtin(Function):
     def __init__(
-        self, name: str, function: Callable[..., Any], package: str, invisible: bool = False
+        self,
+        name: str,
+        function: Callable[..., Any],
+        package: str,
+        invisible: bool = False,
+        lacks: str = "",
     ) -> None:
         self.name = name
         self.function = function
         self.package = package
         self.invisible = invisible
+        self.lacks = lacks
         self.exported: Callable[..., Any] = function
         self.code = Symbol(name)
 
@@ -54,7 +60,7 @@ class Builtin(Function):
 
     @functools.cached_property
     def signature(self) -> Signature:
-        return Signature(self.function)
+        return Signature(self.function, self.lacks.split())
 
     @functools.cached_property
     def _dispatches(self) -> bool:
@@ -160,16 +166,21 @@ def apply_method(method: Function, arguments: Arguments, call: Call, env: Enviro
 
 
 def r_function(
-    *names: str, package: str = "base", invisible: bool = False, generic: bool = False
+    *names: str,
+    package: str = "base",
+    invisible: bool = False,
+    generic: bool = False,
+    lacks: str = "",
 ) -> Callable[[Defined], Defined]:
     """Give scripts a function under these names.
 
     The methods of the first name serve them all. `invisible` results are not printed at top
-    level, and a `generic` function dispatches when called from Python too.
+    level, and a `generic` function dispatches when called from Python too. `lacks` lists those of
+    R's arguments that must be refused, lest `...` or a longer name take them for something else.
     """
 
     def define(function: Defined) -> Defined:
-        builtin = Builtin(names[0], function, package, invisible)
+        builtin = Builtin(names[0], function, package, invisible, lacks)
         for name in names:
             register(name, builtin, package)
         if generic:

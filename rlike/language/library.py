@@ -27,6 +27,7 @@ class DataSets:
 
 
 def register(name: str, value: Any, package: str) -> None:
+    assert name not in PACKAGES[package], f"{package}::{name} is defined twice"
     PACKAGES[package][name] = value
     if package.lower() in map(str.lower, DEFAULT_PACKAGES):
         _always_visible[name] = value

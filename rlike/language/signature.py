@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import SimpleNamespace
 from typing import Any, get_type_hints
 
@@ -18,7 +18,8 @@ Parameter = inspect.Parameter
 
 
 class Signature:
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], lacks: Collection[str] = ()) -> None:
+        self._lacks = lacks
         self._globals = getattr(inspect.unwrap(function), "__globals__", {})
         self.python = inspect.signature(function).parameters
         self.dots = self.star = self.star_star = None
@@ -45,6 +46,9 @@ class Signature:
 
     def targets(self, arguments: Arguments) -> tuple[str, ...]:
         names = tuple([name for name, _ in arguments])
+        for name in self._lacks:
+            if name in names:
+                raise UnusedArgumentError(name, ())
         return match_arguments(self.parameters, names, python_name, len(self._positional))
 
     @property

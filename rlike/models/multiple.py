@@ -134,7 +134,7 @@ class ResponseSummaries(Record):
 
 
 @r_method("summary", on=MultipleFit)
-def _summary(object: MultipleFit, correlation: bool = False) -> ResponseSummaries:
+def _summary(object: MultipleFit, *, correlation: bool = False) -> ResponseSummaries:
     summaries = (summary_lm(fit, correlation) for fit in object.fits)
     return ResponseSummaries(dict(zip(object.titles, summaries, strict=True)))
 
@@ -171,7 +171,7 @@ def _confint(object: MultipleFit, parm: Data = None, level: float = 0.95) -> Mat
 
 
 @r_method("predict", on=MultipleFit)
-def _predict(object: MultipleFit, newdata: Data = None, na_action: Data = "na.pass") -> Matrix:
+def _predict(object: MultipleFit, newdata: Data = None, *, na_action: Data = "na.pass") -> Matrix:
     cases = Cases.of(object, newdata, na_action)
     values = np.array([cases.linear_predictors(fit) for fit in object.fits]).T
     return cases.labelled(values, object.responses)

@@ -99,7 +99,7 @@ class _Writer:
         if not self.line:
             text = "    " * min(self.indent, 4) + "  " * max(self.indent - 4, 0) + text
         self.line.append(text)
-        self.length += len(text)
+        self.length += len(text) if text.isascii() else len(text.encode(errors="replace"))
 
     def end_line(self) -> None:
         self.lines.append("".join(self.line))
@@ -154,14 +154,14 @@ class _Writer:
             self.write(name)
             self.arguments(node.args[1:])
             self.write("]" * len(name))
-        elif isinstance(node, Spelling):
+        elif isinstance(node, Spelling) and name in ("c", "structure"):
             self.spelling(node)
         elif name in ("break", "next"):
             self.write(name)
         else:
             self.operand(node.function, _TIGHTEST, on_left=True)
             self.write("(")
-            self.arguments(node.args)
+            self.arguments(node.args, is_spelt_list=isinstance(node, Spelling))
             self.write(")")
 
     def bracketed(self, node: Node) -> None:
@@ -200,15 +200,20 @@ class _Writer:
         self.operand(operand, level, False, operator not in _RIGHT_TO_LEFT)
         self.indent = indent
 
-    def arguments(self, arguments: Iterable[Argument], are_parameters: bool = False) -> None:
+    def arguments(
+        self,
+        arguments: Iterable[Argument],
+        are_parameters: bool = False,
+        is_spelt_list: bool = False,
+    ) -> None:
         indent = self.indent
         for position, (name, value) in enumerate(arguments):
             if position:
                 self.write(", ")
-                if self.length > self.width:
-                    self.indent = indent + 1
-                    self.end_line()
-                    self.write("")  # The line is indented even if the argument is empty.
+            if self.length > self.width and (position or is_spelt_list):
+                self.indent = indent + 1
+                self.end_line()
+                self.write("")  # The line is indented even if the argument is empty.
             if name:
                 self.write(quote_name(name) + ("" if are_parameters and not value else " = "))
             self.node(value)

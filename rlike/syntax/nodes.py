@@ -72,7 +72,7 @@ def _from_spine(node: Node | None, spine: list[Any]) -> Node | None:
 
 
 class Spelling(Call):
-    """The `c(...)` or `structure(...)` that spells out a value, which R wraps in its own way."""
+    """A call such as `c(...)` that spells out a value, which R wraps in its own way."""
 
     __slots__ = ()
 

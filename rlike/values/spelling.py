@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rlike.numerics.arrays import NA, is_plain_nan
-from rlike.syntax import Argument, Call, Constant, Inline, Node, Symbol, call
+from rlike.numerics.arrays import NA, Floats, is_plain_nan
+from rlike.syntax import Argument, Constant, Inline, Node, Symbol, call
 from rlike.syntax.nodes import Spelling
 from rlike.values.builders import character, integer
 from rlike.values.row_names import RowNames
@@ -62,16 +62,21 @@ def _row_numbers(rows: Any) -> Value:
     return integer([NA, -len(rows)] if rows.automatic and len(rows) else rows.labels)
 
 
+def _is_run(numbers: Floats) -> bool:
+    steps = np.diff(numbers)
+    return bool((steps == 1).all() or (steps == -1).all())
+
+
 def _entries(vector: Vector, list_maker: str) -> Node:
     kind, data, names = vector.kind, vector.data, vector.names
     if len(vector.dim or ()) == 1 and vector.dimnames:
         names = vector.dimnames[0]
     labels = [None] * len(data) if names is None else names.tolist()
     if kind == "list":
-        return Call(Symbol(list_maker), map(Argument, labels, map(spell, data)))
+        return Spelling(Symbol(list_maker), map(Argument, labels, map(spell, data)))
     if not len(data):
         return call(_EMPTY[kind], Constant(0.0, "double"))
-    if kind == "integer" and names is None and len(data) > 1 and (np.diff(data) == 1).all():
+    if kind == "integer" and names is None and len(data) > 1 and _is_run(data):
         return call(":", Constant(data[0], "double"), Constant(data[-1], "double"))
     missing = vector.is_na() & ~is_plain_nan(data) if kind == "double" else vector.is_na()
     plain_na = missing if not missing.all() else ~missing

@@ -109,7 +109,7 @@ def data(name: str, package: str | None = None) -> Any:
     return to_python(found[name] if name in found else named_list(found))
 
 
-@r_function("data", package="utils", invisible=True)
+@r_function("data", package="utils", invisible=True, lacks="lib.loc verbose overwrite")
 def _data(
     dots: Dots,
     list: Value = None,

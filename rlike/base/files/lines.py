@@ -19,7 +19,7 @@ _NUMBERS = double([])
 
 
 @r_function("readLines")
-def _read_lines(con: Value, n: int = -1, warn: bool = True, encoding: str = "") -> Vector:
+def _read_lines(con: Value, n: int = -1, *, warn: bool = True, encoding: str = "") -> Vector:
     """`warn` is for R's remark on a last line with no line end, which rlike never makes."""
     text = source_text(con, None, encoding)
     lines = text.removesuffix("\n").split("\n") if text else []
@@ -38,6 +38,7 @@ def _scan(
     skip: int = 0,
     nlines: int = 0,
     na_strings: list[str] | None = None,
+    *,
     strip_white: bool = False,
     quiet: bool = False,
     comment_char: str = "",
@@ -76,7 +77,7 @@ def _like(model: Vector, fields: Objects, na_strings: list[str], dec: str) -> Ve
 
 @r_function("count.fields", package="utils")
 def _count_fields(
-    file: Value, sep: str = "", quote: str = "\"'", skip: int = 0, comment_char: str = "#"
+    file: Value, sep: str = "", quote: str = "\"'", skip: int = 0, *, comment_char: str = "#"
 ) -> Vector:
     dialect = Dialect(sep, quote, ".", comment_char)
     rows = dialect.rows(dialect.plain(source_text(file)))

@@ -31,6 +31,7 @@ def _read_table(
     sep: str = "",
     quote: str | None = "\"'",
     dec: str = ".",
+    *,
     row_names: Data = FROM_THE_COLUMNS,
     col_names: Data = None,
     as_is: Data = None,

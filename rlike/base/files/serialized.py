@@ -118,7 +118,11 @@ def _save_rds(object: Value, file: str) -> None:
     _write(_encoded(object), file, "rds")
 
 
-@r_function("save", invisible=True)
+@r_function(
+    "save",
+    invisible=True,
+    lacks="ascii version envir compress compression_level eval.promises precheck",
+)
 def _save(dots: Dots, file: str, list: Value = None) -> None:
     env = calling_environment()
     names = [*written_names(dots), *as_strings(list)]

@@ -35,7 +35,7 @@ def _text_connection(object: Value) -> TextConnection:
 
 
 @r_function("file", "gzfile")
-def _file(description: str, open: str = "", encoding: str = "") -> Vector:
+def _file(description: str, open: str = "", *, encoding: str = "") -> Vector:
     """The path, which each function that is given it reads or writes whole."""
     if open not in ("", "r", "rt"):
         raise UnsupportedError(f'file(open = "{open}") is not supported; write to the path itself')

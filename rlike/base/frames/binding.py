@@ -36,7 +36,7 @@ def _flag(option: Part | None, default: bool) -> bool:
     return default if option is None else as_vector(option.value).data[0] == 1
 
 
-@r_function("cbind.data.frame")
+@r_function("cbind.data.frame", lacks="deparse.level")
 def cbind_frames(dots: Dots) -> Vector:
     parts, as_factors = _without_option(parts_of(dots), "stringsAsFactors")
     parts, rows = _without_option(parts, "row.names")
@@ -44,7 +44,7 @@ def cbind_frames(dots: Dots) -> Vector:
     return build_frame(parts, row_names, False, _flag(as_factors, False))
 
 
-@r_function("rbind.data.frame")
+@r_function("rbind.data.frame", lacks="deparse.level factor.exclude")
 def rbind_frames(dots: Dots) -> Vector:
     parts, as_factors = _without_option(parts_of(dots), "stringsAsFactors")
     parts, named_rows = _without_option(parts, "make.row.names")

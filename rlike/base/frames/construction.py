@@ -72,7 +72,7 @@ def data_frame(
     return to_python(frame)
 
 
-@r_function("data.frame")
+@r_function("data.frame", lacks="check.rows fix.empty.names")
 def _data_frame(
     dots: Dots,
     row_names: Value = FROM_THE_COLUMNS,
@@ -251,7 +251,7 @@ def as_data_frame(
 
 
 @r_function("as.data.frame.matrix")
-def matrix_as_frame(x: Vector, strings_as_factors: bool = False) -> Vector:
+def matrix_as_frame(x: Vector, *, strings_as_factors: bool = False) -> Vector:
     block = _block(x.with_attrs({"class": None}), strings_as_factors)
     names = block.names or [f"V{number + 1}" for number in range(len(block.columns))]
     rows = block.row_names and _as_row_names(block.row_names)

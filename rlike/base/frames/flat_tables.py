@@ -18,7 +18,7 @@ from rlike.syntax import all_vars
 from rlike.values import Value, Vector, as_strings, as_vector, character, make_matrix, r_list
 
 
-@r_function("ftable", package="stats")
+@r_function("ftable", package="stats", lacks="exclude")
 def _ftable(
     dots: Dots,
     data: Value = None,

@@ -81,7 +81,7 @@ def axis_labels(x: Vector) -> list[Vector]:
 
 @r_function("as.data.frame.table")
 def table_as_frame(
-    x: Vector, response_name: str = "Freq", strings_as_factors: bool = True
+    x: Vector, *, response_name: str = "Freq", strings_as_factors: bool = True
 ) -> Vector:
     names = [name or f"Var{number}" for number, name in enumerate(axis_names(x), start=1)]
     columns = grid_columns([labels.with_only() for labels in axis_labels(x)], strings_as_factors)

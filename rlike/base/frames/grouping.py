@@ -175,7 +175,7 @@ def split(
 
 
 @r_function("split<-")
-def _set_groups(x: Vector, f: Value, value: Vector, drop: bool = False) -> Value:
+def _set_groups(x: Vector, f: Value, drop: bool = False, *, value: Vector) -> Value:
     groups = _crossed(Grouping.by(f, x), drop, ".", False)
     pieces = cycle(as_kind(value, "list").data)
     for rows, piece in zip(_rows_by_level(groups, x.n_rows), pieces, strict=False):

@@ -7,7 +7,7 @@ import numpy as np
 from rlike.base.frames.columns import incomplete_rows, plain_column
 from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
-from rlike.values import Opaque, Value, Vector, character, integer, logical, to_r
+from rlike.values import Value, Vector, character, integer, logical
 
 
 @r_function("complete.cases", package="stats")
@@ -56,10 +56,3 @@ def _na_fail(object: Vector) -> Vector:
 @r_function("na.pass", package="stats")
 def _na_pass(object: Value) -> Value:
     return object
-
-
-@r_function("na.action", package="stats")
-def _na_action(object: Value) -> Value:
-    if isinstance(object, Opaque) and "na.action" in object.component_names():
-        return to_r(object.component("na.action"))
-    return object.attrs.get("na.action") if isinstance(object, Vector) else None

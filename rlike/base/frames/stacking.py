@@ -18,7 +18,7 @@ from rlike.values import Vector, as_kind, as_vector, character, make_frame
 
 
 @r_function("stack", package="utils")
-def _stack(x: Vector, select: Promise | None = None) -> Vector:
+def _stack(x: Vector, *, select: Promise | None = None) -> Vector:
     if select is not None:
         x = extract(x, [selected_columns(x, select)])
     if x.names is None:

@@ -96,6 +96,7 @@ def _xtabs(
     formula: Formula | None = None,
     data: Value = None,
     subset: Promise | None = None,
+    *,
     na_action: Function | None = None,
     na_rm: bool = False,
     add_na: bool = False,

@@ -78,7 +78,7 @@ def _solved(a: Floats, b: Floats, tol: float) -> Floats:
 
 
 @r_function("chol")
-def _chol(x: Value, pivot: bool = False, tol: float = -1) -> Vector:
+def _chol(x: Value, pivot: bool = False, *, tol: float = -1) -> Vector:
     matrix = square_matrix(x, "chol")
     if pivot:
         return _pivoted_chol(matrix, tol)

@@ -98,10 +98,10 @@ def _with_attributes(x: Value, attrs: dict[str, Value]) -> Value:
 
 
 @r_function("structure")
-def _structure(_Data: Value, dots: Dots) -> Value:
+def _structure(_data: Value, dots: Dots) -> Value:
     if None in dots.names:
         raise RlikeError("attributes must be named")
-    return _with_attributes(_Data, dict(zip(map(str, dots.names), dots.values, strict=True)))
+    return _with_attributes(_data, dict(zip(map(str, dots.names), dots.values, strict=True)))
 
 
 @r_function("class")

@@ -54,20 +54,20 @@ def _visibly(code: Promise) -> Any:
     return run(code.node, code.env)
 
 
-@r_function("stop")
+@r_function("stop", lacks="domain")
 def _stop(dots: Dots, call_: bool = True) -> None:
     if len(dots) == 1 and inherits(dots.values[0], "condition"):
         raise _Raised(dots.values[0])
     raise RlikeError(_joined(dots))
 
 
-@r_function("warning", invisible=True)
+@r_function("warning", invisible=True, lacks="noBreaks. domain")
 def _warning(dots: Dots, call_: bool = True, immediate_: bool = False) -> str:
     warn(message := _joined(dots))
     return message
 
 
-@r_function("stopifnot", invisible=True)
+@r_function("stopifnot", invisible=True, lacks="exprs exprObject local")
 def _stopifnot(dots: Dots) -> None:
     for name, promise in zip(dots.names, dots.promises, strict=True):
         value = promise.force()

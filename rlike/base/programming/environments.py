@@ -90,7 +90,7 @@ def _ls(
     return character(sorted(shown, key=collation_key))
 
 
-@r_function("rm", "remove", invisible=True)
+@r_function("rm", "remove", invisible=True, lacks="pos inherits")
 def _remove(dots: Dots, list: tuple[str, ...] = (), envir: Environment | None = None) -> None:
     env = _place(envir)
     for name in [*(name_in(promise.node) for promise in dots.promises), *list]:

@@ -49,6 +49,7 @@ def _source(
     local: bool | Environment = False,
     echo: bool = False,
     print_eval: bool = False,
+    *,
     encoding: str = "utf-8",
 ) -> None:
     if _WILCOX_FILE.search(file):

@@ -125,7 +125,7 @@ def regmatches(x: Vector, m: Vector) -> Vector:
 
 
 @r_function("regmatches<-")
-def replace_matches(x: Vector, m: Vector, value: Vector) -> Vector:
+def replace_matches(x: Vector, m: Vector, *, value: Vector) -> Vector:
     """The strings with those matches replaced."""
     texts, cuts = as_strings(x).tolist(), _cuts_by_string(x, m)
     rows = [row for row, each in enumerate(cuts) if each or m.kind == "list"]

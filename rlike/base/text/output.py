@@ -127,7 +127,7 @@ def write_lines(text: Vector, con: str | Connection = "", sep: str = "\n") -> No
     write_to(con, "".join(line + sep for line in spelt_strings(text)))
 
 
-@r_function("message", "packageStartupMessage", invisible=True)
+@r_function("message", "packageStartupMessage", invisible=True, lacks="domain")
 def message(dots: Dots, append_lf: bool = True) -> None:
     """Write the arguments, run together, to standard error."""
     text = "".join(piece for value in dots.values for piece in spelt_strings(value))
@@ -180,7 +180,7 @@ def capturing() -> Iterator[io.StringIO]:
         session.out = outer
 
 
-@r_function("capture.output", package="utils")
+@r_function("capture.output", package="utils", lacks="type split")
 def capture_output(dots: Dots, file: str | None = None, append: bool = False) -> Vector | Invisible:
     """The lines that the expressions print, or else nothing after writing them to `file`."""
     with capturing() as output:

@@ -27,7 +27,6 @@ from rlike.syntax import deparse_lines
 from rlike.values import Record, Value, Vector, as_floats, class_of, make_matrix, spell
 
 
-
 def _style(
     digits: int | None = None,
     quote: bool | None = None,
@@ -65,7 +64,7 @@ def _text_by_own_method(value: Value) -> str | None:
     return output.getvalue()
 
 
-@r_function("print", invisible=True)
+@r_function("print", invisible=True, lacks="object")
 @r_function("show", package="methods", invisible=True)
 @r_function("print.data.frame", "print.table", "print.factor", invisible=True)
 def print_(x: Value, dots: Dots) -> Value:

@@ -269,7 +269,9 @@ def _quoted(x: Value, marks: str) -> Vector:
 
 
 @r_function("encodeString")
-def encode_string(x: Value, width: int = 0, quote: str = "", justify: Justify = "left") -> Vector:
+def encode_string(
+    x: Value, width: int = 0, quote: str = "", *, justify: Justify = "left"
+) -> Vector:
     """The strings with the escapes that `print` shows."""
     texts = spell_texts(as_strings(x).tolist(), quote, "NA" if quote else "<NA>")
     padded = [align([text], justify, width)[0] for text in texts]

@@ -16,8 +16,8 @@ from rlike.errors import RlikeError, warn
 from rlike.language import Dots, Function, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import number_text
-from rlike.session import current_session
 from rlike.numerics.roots import find_root
+from rlike.session import current_session
 from rlike.values import Record, Value, as_floats, double, integer, record
 
 _TOLERANCE = sys.float_info.epsilon**0.25
@@ -44,7 +44,7 @@ def _bounds(
     return lower, upper
 
 
-@r_function("uniroot", package="stats")
+@r_function("uniroot", package="stats", lacks="f.lower f.upper extendInt check.conv trace")
 def _uniroot(
     f: Function,
     interval: Floats | None = None,
@@ -107,7 +107,7 @@ class Integral(Record):
         return f"{value} with absolute error < {number_text(self.abs_error, 2)}\n"
 
 
-@r_function("integrate", package="stats")
+@r_function("integrate", package="stats", lacks="stop.on.error keep.xy aux")
 def _integrate(
     f: Function,
     lower: float,

@@ -95,7 +95,7 @@ def _is_in(x: Value, table: Value) -> Vector:
 
 
 @r_function("is.element")
-def _is_element(el: Value, table: Value) -> Vector:
+def _is_element(el: Value, *, table: Value) -> Vector:
     return _is_in(el, table)
 
 

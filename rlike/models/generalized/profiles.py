@@ -39,7 +39,7 @@ _ROUNDING = 1e-3
 
 @r_method("confint", on=GeneralizedFit)
 def confint_glm(
-    object: GeneralizedFit, parm: Data = None, level: float = 0.95, test: Test = "LRT"
+    object: GeneralizedFit, parm: Data = None, level: float = 0.95, *, test: Test = "LRT"
 ) -> Any:
     """Profile-likelihood intervals for the coefficients in `parm`; one alone gives a vector."""
     names, test = object.recipe.names, one_of("test", test, Test)

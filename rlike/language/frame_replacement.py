@@ -117,6 +117,8 @@ def _with_rows(frame: Vector, rows: Value, columns: Value, value: Value) -> Vect
     entries = as_vector(value)
     if len(positions) and positions.min() < 0:
         raise RlikeError("missing values are not allowed in subscripted assignments of data frames")
+    if isinstance(rows, Vector) and rows.kind == "logical" and height > frame.n_rows:
+        raise RlikeError(f"the logical subscript is longer than the {frame.n_rows} rows")
     places, frame = _make_room(_taller(frame, height, added), columns)
     result = frame.data.copy()
     for place, part in zip(places, _split(entries, len(positions), len(places)), strict=False):

@@ -196,8 +196,10 @@ def _reader(
 ) -> Callable[Parameters, Any]:
     """The reader under one of its names, which differ only in their defaults."""
     parameters = inspect.signature(function).parameters.values()
-    values = tuple(defaults.get(each.name, each.default) for each in parameters)
-    variant = FunctionType(function.__code__, globals(), python_name(r_name), values)
+    values = {each.name: defaults.get(each.name, each.default) for each in parameters}
+    variant = FunctionType(function.__code__, globals(), python_name(r_name))
+    variant.__kwdefaults__ = {name: values.pop(name) for name in function.__kwdefaults__ or ()}
+    variant.__defaults__ = tuple(values.values())
     variant.__annotations__, variant.__qualname__ = function.__annotations__, variant.__name__
     return returning_pandas(r_function(r_name, package="utils")(variant))
 

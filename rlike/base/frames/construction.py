@@ -234,9 +234,11 @@ def as_data_frame(
     if vector.is_frame:
         frame = vector.with_attrs({"class": make_frame([], []).attrs["class"]})
     elif "table" in vector.classes and vector.dim:
-        frame = table_as_frame(vector, response_name, strings_as_factors is not False)
+        frame = table_as_frame(
+            vector, response_name=response_name, strings_as_factors=strings_as_factors is not False
+        )
     elif len(vector.dim or ()) > 1:
-        frame = matrix_as_frame(vector, as_factors)
+        frame = matrix_as_frame(vector, strings_as_factors=as_factors)
     elif vector.kind == "list" or x is None:
         entries = entries_of(vector)
         if col_names:

@@ -64,8 +64,8 @@ def _text_by_own_method(value: Value) -> str | None:
     return output.getvalue()
 
 
-@r_function("print", invisible=True, lacks="object")
-@r_function("show", package="methods", invisible=True)
+@r_function("print", invisible=True)
+@r_function("show", package="methods", invisible=True, lacks="object")
 @r_function("print.data.frame", "print.table", "print.factor", invisible=True)
 def print_(x: Value, dots: Dots) -> Value:
     """Show a value."""

@@ -95,8 +95,8 @@ def _is_in(x: Value, table: Value) -> Vector:
 
 
 @r_function("is.element")
-def _is_element(el: Value, *, table: Value) -> Vector:
-    return _is_in(el, table)
+def _is_element(el: Value, set: Value) -> Vector:
+    return _is_in(el, set)
 
 
 def _comparable_columns(x: Vector, margin: int = 1) -> list[Vector]:

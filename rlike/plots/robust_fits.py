@@ -178,7 +178,7 @@ def scatter_smooth(
 def _plot_surface_fit(x: SurfaceFit, *, ax: Axes | None = None, **pars: Data) -> Panel:
     if panel := _draw(x.sample, x.at, _style(pars), ax):
         return panel
-    raise RlikeError("plot draws a smooth of one or two predictors; use predict for more")
+    raise RlikeError("plot takes a smooth of one or two predictors, with enough data near them")
 
 
 @r_method("plot", on=TheilSenFit, invisible=True)
@@ -240,6 +240,8 @@ def _draw(
     heights = numpy.full(len(nodes), numpy.nan)
     heights[inside], slack = smooth(nodes[inside]), 0.1 * numpy.ptp(sample.y)
     heights[(heights < sample.y.min() - slack) | (heights > sample.y.max() + slack)] = numpy.nan
+    if numpy.isnan(heights).all():
+        return None
     shaped = heights.reshape(_GRID_POINTS, _GRID_POINTS)
     xlab, ylab, zlab = sample.names
     page = draw_surface(across, up, shaped, style, xlab, ylab, zlab, ax).page

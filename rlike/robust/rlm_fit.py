@@ -187,19 +187,37 @@ def rlm(
     result = m_estimate(problem, first, start, plan)
     if not result.converged:
         warn(f"'rlm' failed to converge in {maxit} steps")
-    coded = design, recipe, left_out(model=model, x=x_ret, y=y_ret)
-    found = result.coefficients, problem, first, result, weigher, k2
-    return RobustFit(in_written_order(origin, _THROUGH_DOTS), frame, *coded, *found)
+    origin, unkept = (
+        in_written_order(origin, _THROUGH_DOTS),
+        left_out(model=model, x=x_ret, y=y_ret),
+    )
+    return RobustFit(
+        origin,
+        frame,
+        design,
+        recipe,
+        unkept,
+        result.coefficients,
+        problem,
+        first,
+        result,
+        weigher,
+        k2,
+    )
 
 
 def _least_squares(problem: Problem, names: tuple[str, ...]) -> Solution:
     if not names:
         raise RlikeError("rlm needs a model with at least one coefficient")
+    if problem.n <= len(names):
+        raise RlikeError(
+            f"rlm needs more rows than its {len(names)} coefficients, not {problem.n:g}"
+        )
     solution = problem.solve(None)
     for j in np.flatnonzero(solution.aliased):
         raise RlikeError(
             f"'x' is singular: singular fits are not implemented in 'rlm'; '{names[j]}' is "
-            "constant or a combination of the columns before it, or there are too few rows"
+            "constant or a combination of the columns before it"
         )
     return solution
 

@@ -27,7 +27,7 @@ from rlike.robust.arguments import require_positive, require_range
 from rlike.robust.outliers import flagged_by_projection
 from rlike.robust.results import Illustrated, ListResult
 from rlike.robust.sample import Sample, read_sample
-from rlike.values import Data, record
+from rlike.values import Data, record, to_r
 
 Family: TypeAlias = Literal["gaussian", "symmetric"]
 
@@ -127,13 +127,16 @@ def require_local_model(span: float, degree: int) -> None:
 
 
 def read_points(method: str, x: Data, y: Data, data: Data) -> Sample:
-    """Points in the plane. As in R's plots, a lone vector is set against its positions."""
+    """Points in the plane. As in R's plots, a lone vector is set against its positions or times."""
     sample = read_sample(x, y, data)
     if y is not None or len(sample.names) == 2 or is_formula(x):
         return sample.require(method, 1, 2, 2)
     values, names = sample.values, sample.names
     if len(names) == 1:
-        values, names = np.column_stack([sample.positions + 1.0, sample.y]), ("Index", *names)
+        timing = to_r(x).attrs.get("tsp")
+        start, _, frequency = timing.data if timing else (1.0, None, 1.0)
+        values = np.column_stack([start + sample.positions / frequency, sample.y])
+        names = ("Time" if timing else "Index", *names)
     return replace(sample, values=values[:, :2], names=names[:2]).require(method, 1)
 
 

@@ -22,6 +22,7 @@ _BLOCK_ENTRIES = 2**16
 _MOST_ENUMERATED = 5000
 _TRIMMED_SAMPLES = 200
 _MOST_STEPS = 30
+_NEGLIGIBLE = 1e-100
 # With this constant the biweight's S-estimate breaks down at one half.
 S_TUNING = 1.548
 
@@ -61,8 +62,8 @@ def _solve_scale(squares: Floats, scale: float, target: float) -> float:
     if scale == math.inf:
         scale = math.sqrt(median(squares)) / NORMAL_QUARTILE
     for _ in range(_MOST_STEPS):
-        if scale == 0:
-            break
+        if scale < _NEGLIGIBLE:
+            return 0.0
         ratio = float(_loss(squares, scale)) / target
         scale *= math.sqrt(ratio)
         if abs(ratio - 1) < 1e-4:

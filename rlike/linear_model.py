@@ -83,6 +83,25 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     outlier_test = diagnostics.outlier_test
     cor_test = inference.cor_test
     relplot = plots.relplot
+    plot = plots.plot_lm
+    qq_plot = plots.qq_plot
+    residual_histogram = plots.residual_histogram
+    residual_plot = plots.residual_plot
+    residual_plots = plots.residual_plots
+    cr_plot = plots.cr_plot
+    cr_plots = plots.cr_plots
+    av_plot = plots.av_plot
+    av_plots = plots.av_plots
+    leverage_plots = plots.leverage_plots
+    marginal_model_plot = plots.marginal_model_plot
+    marginal_model_plots = plots.marginal_model_plots
+    influence_plot = plots.influence_plot
+    influence_index_plot = plots.influence_index_plot
+    spread_level_plot = plots.spread_level_plot
+    inverse_response_plot = plots.inverse_response_plot
+    confidence_ellipse = plots.confidence_ellipse
+    termplot = plots.termplot
+    fitted_lines = plots.fitted_lines
 
 
 class LinearModel(_SingleResponseVerbs):

@@ -13,8 +13,9 @@ from rlike.graphics.additions import (
     segments,
 )
 from rlike.graphics.annotation import axis, mtext, text, title
-from rlike.graphics.bars import barplot, dotchart
+from rlike.graphics.bars import barplot, dotchart, pie
 from rlike.graphics.boxplots import boxplot, boxplot_stats, stripchart
+from rlike.graphics.conditioning import coplot
 from rlike.graphics.curves import curve
 from rlike.graphics.densities import density
 from rlike.graphics.files import dev_off, jpeg, pdf, png, svg
@@ -24,7 +25,7 @@ from rlike.graphics.legends import legend
 from rlike.graphics.parameters import layout, par
 from rlike.graphics.plotting import matlines, matplot, plot
 from rlike.graphics.quantile_plots import ppoints, qqline, qqnorm, qqplot
-from rlike.graphics.scatter_matrices import coplot, pairs, panel_smooth
+from rlike.graphics.scatter_matrices import pairs, panel_smooth
 from rlike.graphics.stems import stem
 from rlike.graphics.surfaces import contour, image, persp
 
@@ -57,6 +58,7 @@ __all__ = [
     "par",
     "pdf",
     "persp",
+    "pie",
     "plot",
     "png",
     "points",

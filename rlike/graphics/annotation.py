@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from rlike.graphics.coordinates import coordinates, is_formula
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import MarginText, Side, Texts
-from rlike.graphics.page import Panel
+from rlike.graphics.page import Panel, Scale
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Dots, Promise, r_function
@@ -24,6 +24,8 @@ from rlike.values import Data, Vector, integer, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Units = Literal["user", "figure", "inches"]
 
 # For R's `pos` of below, left, above and right: the direction in which a label lies.
 _DIRECTIONS = {1: (0, -1), 2: (-1, 0), 3: (0, 1), 4: (1, 0)}
@@ -173,3 +175,23 @@ def _identify(dots: Dots) -> Vector:
 @r_function("locator", package="graphics")
 def _locator(dots: Dots) -> None:
     return None
+
+
+def _text_extent(inches: list[float], scale: Scale, units: str, cex: float | None) -> Floats:
+    """A length in inches, in other units. The plot is taken to be of the usual five inches."""
+    return (
+        np.multiply(inches, cex or 1)
+        * {"inches": 1, "figure": 1 / 7, "user": np.ptp(scale.linear(scale[:2])) / 5}[units]
+    )
+
+
+@r_function("strwidth", package="graphics")
+def _text_width(s: Data, units: Units = "user", cex: float | None = None) -> Floats:
+    widths = [0.085 * max(map(len, label.split("\n"))) for label in as_labels(s)]
+    return _text_extent(widths, current_panel().x, units, cex)
+
+
+@r_function("strheight", package="graphics")
+def _text_height(s: Data, units: Units = "user", cex: float | None = None) -> Floats:
+    heights = [0.12 + 0.2 * label.count("\n") for label in as_labels(s)]
+    return _text_extent(heights, current_panel().y, units, cex)

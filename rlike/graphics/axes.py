@@ -54,6 +54,7 @@ def start_plot(
         ax,
         aspect=aspect if aspect > 0 else None,
         square=style.word("pty", "m") == "s",
+        bare=not style.flag("axes", True),
     )
     has_axes = style.flag("axes", True)
     sides: tuple[tuple[Side, str, Ticks | None], ...] = ((1, "xaxt", x_ticks), (2, "yaxt", y_ticks))
@@ -70,7 +71,7 @@ def start_plot(
 def scale_for(name: str, values: ArrayLike, style: Style) -> Scale:
     """The "x" or "y" scale: the user's limits, or else those of the values."""
     log, padded = name in style.word("log", ""), style.word(name + "axs", "r") != "i"
-    if log and (omitted := np.count_nonzero(np.less_equal(values, 0))):
+    if log and (omitted := int(np.count_nonzero(np.less_equal(values, 0)))):
         warn(f"{omitted} {name} value{'s' * (omitted > 1)} <= 0 omitted from logarithmic plot")
     if style.vector(name + "lim") is None:
         return Scale.covering(values, log=log, padded=padded)

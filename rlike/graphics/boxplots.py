@@ -102,7 +102,8 @@ def _group_panel(
     """A panel with the groups along one axis. `xlim` is always for that one, as in R."""
     if style.flag("add", False):
         return current_panel(ax)
-    span, ticks = [at.min() - 0.5, at.max() + 0.5], (at, names) if names != ["1"] else ([], None)
+    span = [at.min() - 0.5, at.max() + 0.5]
+    ticks = (at[:0], []) if names == ["1"] else (at, names)
     if upright:
         return start_plot(span, values, style, ax=ax, x_ticks=ticks)
     return start_plot(values, span, style, ax=ax, y_ticks=ticks)
@@ -146,10 +147,15 @@ def add_boxes(
     )
     panel.add(filled(corners.swapaxes(0, 1)[..., turn], style, PALE_BLUE))
     pen = Pen(style.colour("border", INK), width=0.8)
-    strokes = [((at, low), (at, lower), pen), ((at, upper), (at, high), pen)]
-    strokes += [((at - half / 2, end), (at + half / 2, end), pen) for end in (low, high)]
-    strokes += [((at - waist, median), (at + waist, median), replace(pen, width=2))]
-    panel.add(*(Segments(*start[turn], *end[turn], pen) for start, end, pen in strokes))
+
+    def stroke(left: Floats, bottom: Floats, right: Floats, top: Floats, pen: Pen = pen) -> None:
+        x0, y0, x1, y1 = (left, bottom, right, top) if upright else (bottom, left, top, right)
+        panel.add(Segments(x0, y0, x1, y1, pen))
+
+    for hinge, end in ((lower, low), (upper, high)):
+        stroke(at, hinge, at, end)
+        stroke(at - half / 2, end, at + half / 2, end)
+    stroke(at - waist, median, at + waist, median, replace(pen, width=2))
 
 
 def _with_titles(style: Style, values: str, groups: str, upright: bool) -> Style:

@@ -171,3 +171,11 @@ def split(values: Vector, codes: Ints, names: Sequence[str]) -> list[Variable]:
     order = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes[order], np.arange(len(names)))
     return list(map(Variable, names, map(values.take, np.split(order, starts)[1:])))
+
+
+def rows_by_group(factors: Sequence[Variable], count: int) -> dict[str, Ints]:
+    """The rows of each combination of levels that occurs. With no factors, all are in one."""
+    if not factors:
+        return {"": np.arange(count)}
+    codes, names = group_codes(factors)
+    return {names[code]: np.flatnonzero(codes == code) for code in np.unique(codes[codes >= 0])}

@@ -14,7 +14,7 @@ from rlike.errors import RlikeError, warn
 from rlike.graphics.colours import as_colours
 from rlike.graphics.device import close_devices, current_device, graphics
 from rlike.graphics.page import Page
-from rlike.language import Function, r_function
+from rlike.language import Builtin, Function, r_function
 from rlike.values import Data, Vector, integer
 
 Units = Literal["px", "in", "cm", "mm"]
@@ -53,7 +53,7 @@ class FileOutput:
 
             with replacing(_numbered(self.path, 1)) as scratch, PdfPages(scratch) as document:
                 for page in self.pages:
-                    document.savefig(page.figure, dpi=200)  # type: ignore[no-untyped-call]
+                    document.savefig(page.figure, dpi=200)
 
 
 def _numbered(path: Path, number: int) -> Path:
@@ -116,6 +116,21 @@ def jpeg(
     """Send figures to a JPEG file until `dev_off()`."""
     page = _bitmap(width, height, units, pointsize, bg, res)
     _open("jpeg", filename, page, looks, options={"pil_kwargs": {"quality": quality}})
+
+
+@r_function("tiff", package="grDevices", invisible=True)
+def _tiff(
+    filename: str = "Rplot%03d.tiff",
+    width: float = 480,
+    height: float = 480,
+    units: Units = "px",
+    pointsize: float = 12,
+    *,
+    bg: Data = "white",
+    res: float | None = None,
+    **looks: Data,
+) -> None:
+    _open("tiff", filename, _bitmap(width, height, units, pointsize, bg, res), looks)
 
 
 @r_function("pdf", "cairo_pdf", package="grDevices", invisible=True)
@@ -217,3 +232,16 @@ def _copy(device: Function, *values: Data, **named: Data) -> Vector:
     twin.panels = [replace(panel, page=twin, marks=list(panel.marks)) for panel in page.panels]
     twin.captions, twin.changes = list(page.captions), 1
     return _current()
+
+
+@r_function("dev.print", package="grDevices")
+def _print(device: Function, *values: Data, **named: Data) -> Vector:
+    source = graphics().current
+    _copy(device, *values, **named)
+    graphics().close(graphics().current)
+    return _choose(source)
+
+
+@r_function("dev.copy2pdf", package="grDevices")
+def _copy_to_pdf(**named: Data) -> Vector:
+    return _print(Builtin("pdf", pdf, "grDevices"), **named)

@@ -201,3 +201,10 @@ def _plot(x: Vector, freq: bool | None = None, *, ax: Axes | None = None, **pars
 @r_method("lines", on="histogram", invisible=True)
 def _add(x: Vector, freq: bool | None = None, **pars: Data) -> Panel:
     return _plot(x, freq, add=True, **pars)
+
+
+@r_function("truehist", package="MASS", invisible=True)
+def _true_histogram(data: Data, nbins: Data = "Scott", *, prob: bool = True, **pars: Data) -> Panel:
+    variable, style = named("data", data), Style(pars, _OWN, lacking="h x0 breaks ymax")
+    cells = count_cells(variable.numbers, variable.name, nbins, right=False)
+    return draw_histogram(to_r(cells), not prob, style.over(main=None), None)

@@ -139,7 +139,10 @@ class Drawn:
 
 @dataclass(eq=False, repr=False)
 class Panel(Drawn):
-    """One plot. Its labels must fit in `region`, unless it is `flush` and fills it exactly."""
+    """One plot. Its labels must fit in `region`, unless it is `flush` and fills it exactly.
+
+    A `bare` one also hides the ticks and box of axes that the caller lent it.
+    """
 
     page: Page
     x: Scale
@@ -147,6 +150,7 @@ class Panel(Drawn):
     region: Region
     flush: bool = False
     square: bool = False
+    bare: bool = False
     aspect: float | None = None
     marks: list[Mark] = field(default_factory=list)
 

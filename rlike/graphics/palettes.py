@@ -164,3 +164,8 @@ def _palette(value: Vector | None = None) -> Vector | Invisible:
     else:
         raise UnsupportedError("the only named palettes are 'default', 'R4' and 'R3'")
     return Invisible(old)
+
+
+@r_function("carPalette", package="car")
+def _car_palette() -> Vector:
+    return character(["black", "blue", "magenta", "cyan", "orange", "gray", "green3", "red"])

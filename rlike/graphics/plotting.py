@@ -10,7 +10,7 @@ import numpy as np
 
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.graphics.axes import Ticks, add_series, start_plot
-from rlike.graphics.bars import draw_counts, draw_shares
+from rlike.graphics.bars import draw_counts, draw_mosaic, draw_shares
 from rlike.graphics.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import (
     Variable,
@@ -124,8 +124,10 @@ def _ticks(variable: Variable) -> Ticks | None:
 
 def _plot_table(table: Variable, style: Style, ax: Axes | None) -> Drawn:
     counts, labels = table.values.array, table.values.dimnames
+    if counts.ndim == 2:
+        return draw_mosaic(table.values, style.over(main=table.name), ax)
     if counts.ndim != 1 or not labels or labels[0] is None:
-        raise UnsupportedError("plot() of a table of two or more ways; barplot() draws one")
+        raise UnsupportedError("plot() of a table of more than two ways is not supported")
     is_numeric = all(re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", label or "") for label in labels[0])
     at = labels[0].astype(float) if is_numeric else np.arange(1.0, len(counts) + 1)
     ticks = at, list(labels[0])

@@ -20,7 +20,7 @@ from rlike.graphics.marks import Pen
 from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.values import Data, as_vector, check_length, to_r
 
 if TYPE_CHECKING:
@@ -36,13 +36,18 @@ def ppoints(n: Data, a: float | None = None) -> Floats:
     return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
 
 
-def scores(values: Floats, quantile: Callable[[Floats], Floats]) -> Floats:
-    """The quantile that each value is plotted against, in the values' own order."""
+def known_in_order(values: Floats) -> Ints:
+    """The positions of the values that are not NA, from the least value to the greatest."""
     count = np.count_nonzero(~np.isnan(values))
     if not count:
         raise RlikeError("y is empty or has only NAs")
-    result = np.full(len(values), NA)
-    result[np.argsort(values, kind="stable")[:count]] = quantile(ppoints(count))
+    return np.argsort(values, kind="stable")[:count]
+
+
+def scores(values: Floats, quantile: Callable[[Floats], Floats]) -> Floats:
+    """The quantile that each value is plotted against, in the values' own order."""
+    order, result = known_in_order(values), np.full(len(values), NA)
+    result[order] = quantile(ppoints(len(order)))
     return result
 
 
@@ -67,10 +72,10 @@ def qqnorm(
     turn, page = slice(None, None, -1 if datax else 1), None
     if plot_it:
         across, up = (theory, values)[turn]
-        words = (
+        words = [
             style.title("xlab", "Theoretical Quantiles"),
             style.title("ylab", "Sample Quantiles"),
-        )
+        ]
         xlab, ylab = words[turn]
         panel = start_plot(
             across, up, style.without("xlab", "ylab"), xlab, ylab, "Normal Q-Q Plot", ax

@@ -1,4 +1,4 @@
-"""Matrices of scatterplots: every pair of variables, or one pair for each value of others."""
+"""Matrices of scatterplots, with a panel for every pair of variables."""
 
 from __future__ import annotations
 
@@ -14,14 +14,13 @@ from rlike.graphics.axes import add_series, scale_for
 from rlike.graphics.coordinates import Variable, columns_of, formula_variables, is_formula
 from rlike.graphics.device import Layout, current_panel, new_panel, own_layout
 from rlike.graphics.labels import as_labels
-from rlike.graphics.marks import VERMILION, Axis, Font, Frame, Lines, MarginText, Pen, Texts
+from rlike.graphics.marks import VERMILION, Axis, Font, Frame, Lines, Pen, Texts
 from rlike.graphics.page import Page, Panel, Scale, sparse
 from rlike.graphics.style import Style
-from rlike.language import Formula, Promise, as_formula, r_function
-from rlike.numerics.arrays import Bools, Floats
+from rlike.language import Promise, r_function
+from rlike.numerics.arrays import Floats
 from rlike.numerics.lowess import lowess_curve
-from rlike.syntax import Call, call
-from rlike.values import Data, as_strings, as_vector, encode, to_r
+from rlike.values import Data, as_vector, encode, to_r
 
 PanelFunction = Callable[..., Any]
 
@@ -47,7 +46,7 @@ def panel_smooth(x: Data, y: Data, *, span: float = 2 / 3, iter: int = 3, **pars
     return current_panel().add(style.points(across, up), smooth_line(across, up, pen, span, iter))
 
 
-def _cell(x: Scale, y: Scale, at_left: bool, at_bottom: bool) -> Panel:
+def matrix_cell(x: Scale, y: Scale, at_left: bool, at_bottom: bool) -> Panel:
     panel = new_panel(x, y, flush=True)
     return panel.add(*[Axis(1)] * at_bottom, *[Axis(2)] * at_left)
 
@@ -64,7 +63,7 @@ def draw_matrix(
     across, up = ([scale_for(name, each.numbers, style) for each in variables] for name in "xy")
     with own_layout(Layout.matrix(count, count), style.title("main", None)):
         for row, column in product(range(count), repeat=2):
-            panel = _cell(across[column], up[row], column == 0, row == count - 1)
+            panel = matrix_cell(across[column], up[row], column == 0, row == count - 1)
             fill(panel, column, row)
     return panel.page
 
@@ -76,7 +75,7 @@ def name_cell(panel: Panel, name: str, count: int, height: float) -> None:
     panel.add(CELL_FRAME, Texts(x, y, [name], font))
 
 
-def _call(function: PanelFunction, style: Style, *values: Floats) -> None:
+def call_panel(function: PanelFunction, style: Style, *values: Floats) -> None:
     passed = style.without(*_TITLES).given
     function(*values, **{name: to_r(style.value(name)) for name in passed})
 
@@ -98,10 +97,10 @@ def draw_pairs(
         if row == column:
             name_cell(panel, names[row % len(names)], len(variables), 0.85 if diagonal else 0.5)
             if diagonal:
-                _call(diagonal, style, x)
+                call_panel(diagonal, style, x)
         elif callable(draw):
             panel.add(CELL_FRAME)
-            _call(draw, style, x, y)
+            call_panel(draw, style, x, y)
         elif draw:
             add_series(panel.add(CELL_FRAME), x, y, style)
 
@@ -142,70 +141,3 @@ def pairs(
         variables = columns_of(as_vector(to_r(x)))
     lower, upper = (panel or half if half is True else half for half in (lower_panel, upper_panel))
     return draw_pairs(variables, style.over(labels=labels), lower, upper, diag_panel)
-
-
-def _conditions(given: Variable, number: int, overlap: float) -> list[tuple[str, Bools]]:
-    """The rows at each level of a factor, or in overlapping ranges of about equal counts."""
-    if not given.values.is_numeric or given.values.kind == "logical":
-        codes, levels = encode(given.values)
-        return [
-            (f"{given.name} = {level}", codes == k) for k, level in enumerate(as_strings(levels))
-        ]
-    x = given.numbers
-    known = np.sort(x[~np.isnan(x)])
-    size = len(known) / (number * (1 - overlap) + overlap)
-    starts = np.arange(number) * (1 - overlap) * size
-    ranges = zip(
-        known[np.rint(1 + starts).astype(int) - 1],
-        known[np.rint(size + starts).astype(int) - 1],
-        strict=True,
-    )
-    return [
-        (f"{given.name}: {a:.4g} to {b:.4g}", (x >= a) & (x <= b)) for a, b in dict.fromkeys(ranges)
-    ]
-
-
-@r_function("coplot", package="graphics", invisible=True)
-def coplot(
-    formula: Formula | str,
-    data: Data = None,
-    *,
-    panel: PanelFunction | None = None,
-    number: int = 6,
-    overlap: float = 0.5,
-    **pars: Data,
-) -> Page:
-    """Plot "y ~ x | a" or "y ~ x | a * b": y against x for each level or range of the rest."""
-    formula, style = as_formula(formula), Style(pars, also="rows columns show_given")
-    right = formula.right
-    if formula.response is None or not isinstance(right, Call) or right.name != "|":
-        raise RlikeError("coplot() needs a formula such as y ~ x | a")
-    plain = Formula(call("~", formula.response, call("+", *right.operands)), formula.env)
-    y, (x, *given), _, _ = formula_variables(plain, data, None, Style({}))
-    if y is None or len(given) not in (1, 2):
-        raise RlikeError("coplot() needs one or two variables after the |")
-    sets = [_conditions(each, number, overlap) for each in reversed(given)]
-    cells = list(product(*sets))
-    columns = len(sets[1]) if len(sets) == 2 else int(np.ceil(np.sqrt(len(cells))))
-    columns = int(
-        style.number(
-            "columns",
-            np.ceil(len(cells) / style.number("rows", 1)) if style.vector("rows") else columns,
-        )
-    )
-    across, up = scale_for("x", x.numbers, style), scale_for("y", y.numbers, style)
-    with own_layout(
-        Layout.matrix(-(-len(cells) // columns), columns, 0.25), style.title("main", None)
-    ):
-        for place, conditions in enumerate(cells):
-            cell = _cell(across, up, place % columns == 0, place + columns >= len(cells))
-            cell.add(CELL_FRAME, MarginText(", ".join(name for name, _ in conditions)))
-            rows = np.flatnonzero(np.logical_and.reduce([chosen for _, chosen in conditions]))
-            own = style.without("rows", "columns", "show_given").on_rows(rows)
-            if panel and len(rows):
-                _call(panel, own.over(col=1, pch=1), x.numbers[rows], y.numbers[rows])
-            else:
-                add_series(cell, x.numbers[rows], y.numbers[rows], own)
-    cell.page.caption(MarginText(style.title("xlab", x.name) or "", 1))
-    cell.page.caption(MarginText(style.title("ylab", y.name) or "", 2))
-    return cell.page

@@ -147,7 +147,7 @@ def _add_axis(
     outward *= -np.sign(outward[0 if axis == 2 else 1]) or 1
     detailed = style.word("ticktype", "").startswith("d")
     if detailed:
-        ticks = round_numbers(*limits[axis], int(style.number("nticks", 5)))
+        ticks = round_numbers(limits[axis, 0], limits[axis, 1], int(style.number("nticks", 5)))
         ticks = ticks[(ticks >= limits[axis, 0]) & (ticks <= limits[axis, 1])]
         places = np.tile(middles[edge], (len(ticks), 1))
         places[:, axis] = ticks
@@ -174,12 +174,17 @@ def persp(
     The result's `value` is the viewing matrix that R's `trans3d` takes.
     """
     style = Style(pars, also=PERSPECTIVE)
-    names = [
+    xlab, ylab, zlab = [
         name if v is None or z is None else named(name, v).name
         for name, v in zip("xyz", (x, y, z), strict=True)
     ]
     return draw_surface(
-        *_grid(x, y, z), style.over(theta=0, phi=15, expand=1, ticktype="simple"), *names, ax=ax
+        *_grid(x, y, z),
+        style.over(theta=0, phi=15, expand=1, ticktype="simple"),
+        xlab,
+        ylab,
+        zlab,
+        ax,
     )
 
 
@@ -241,9 +246,9 @@ def image(
     shade = np.where(
         (fractions < 0) | (fractions > 1), np.nan, np.floor(fractions * (len(colours) - 1e-7))
     )
-    names = [
+    xlab, ylab = [
         None if v is None or z is None else named(name, v).name for name, v in (("x", x), ("y", y))
     ]
     across, up = _cell_edges(across), _cell_edges(up)
-    panel = current_panel(ax) if add else start_plot(across, up, style, *names, ax=ax)
+    panel = current_panel(ax) if add else start_plot(across, up, style, xlab, ylab, ax=ax)
     return panel.add(Cells(across, up, shade, colours.tolist()))

@@ -1,4 +1,4 @@
-"""Figures for choosing: among subsets of predictors, and among means."""
+"""Figures for choosing: among subsets of predictors, among penalties and among means."""
 
 from __future__ import annotations
 
@@ -12,10 +12,12 @@ from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import (
     BLUE,
     GREY,
+    GROUP_COLOURS,
     Cells,
     Grid,
     Key,
     Legend,
+    Lines,
     Pen,
     PointLabels,
     Points,
@@ -24,10 +26,11 @@ from rlike.graphics.marks import (
 from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import DrawnTable, Plotted, invisibly, with_page
 from rlike.graphics.style import Style
-from rlike.language import call_function, component, one_of, r_function, r_method
-from rlike.numerics.arrays import Floats
+from rlike.language import call_function, one_of, r_function, r_method
 from rlike.numerics.decimals import signif
-from rlike.plots.panels import REFERENCE, blank, draw_each, shared_page
+from rlike.plots.panels import REFERENCE, blank, draw_each, group_style, shared_page
+from rlike.selection.ridge import RidgePath
+from rlike.selection.subset_results import BestSubsets
 from rlike.values import Data, as_vector, to_r
 
 if TYPE_CHECKING:
@@ -39,16 +42,9 @@ Statistic = Literal["bic", "cp", "adjr2", "rsq", "rss"]
 _BEST_TO_WORST = ("#08306B", "#08519C", "#2171B5", "#4292C6", "#6BAED6", "#9ECAE1", "#C6DBEF")
 
 
-def _subsets_of(search: Data, statistic: str) -> tuple[Floats, list[str], Floats]:
-    """Which columns each model has, their names, and each model's statistic."""
-    summary = call_function("summary", search)
-    which = to_r(component(summary, "which"))
-    return which.array, which.dimnames[1].tolist(), floats(component(summary, statistic))
-
-
-@r_method("plot", on="regsubsets", invisible=True)
+@r_method("plot", on=BestSubsets, invisible=True)
 def _plot_subsets(
-    x: Data,
+    x: BestSubsets,
     labels: Data = None,
     main: Data = None,
     scale: Criterion = "bic",
@@ -58,14 +54,14 @@ def _plot_subsets(
 ) -> Panel:
     """A row for each model, the best at the top, with a shaded cell for each of its columns."""
     scale = one_of("scale", scale, Criterion)
-    which, names, values = _subsets_of(x, {"Cp": "cp", "r2": "rsq"}.get(scale, scale))
+    which, values = x.which(), x.statistics()[{"Cp": "cp", "r2": "rsq"}.get(scale, scale)]
     badness = values if scale in ("bic", "Cp") else -values
     order = np.argsort(-badness, kind="stable")
     style = Style(pars, main=main).over(xaxs="i", yaxs="i", col=_BEST_TO_WORST)
     colours = style.colours("col", "").tolist()
     shades = np.floor(np.linspace(len(colours) - 0.01, 0, len(order)))
     across, up = (np.arange(count + 1) + 0.5 for count in which.shape[::-1])
-    x_ticks = across[1:] - 0.5, as_labels(labels) or names
+    x_ticks = across[1:] - 0.5, as_labels(labels) or x.xnames
     y_ticks = up[1:] - 0.5, [f"{value:g}" for value in signif(values[order], 2)]
     panel = start_plot(across, up, style, None, scale, None, ax, x_ticks, y_ticks)
     panel.add(Cells(across, up, np.where(which[order].T, shades, np.nan), colours))
@@ -74,7 +70,7 @@ def _plot_subsets(
 
 @r_function("subsets", package="car")
 def subsets(
-    object: Data,
+    object: BestSubsets,
     names: Data = None,
     abbrev: int = 1,
     min_size: int = 1,
@@ -90,7 +86,7 @@ def subsets(
     With `legend=False`, returns the abbreviations.
     """
     statistic, style = one_of("statistic", statistic, Statistic), Style(pars)
-    which, columns, values = _subsets_of(object, statistic)
+    which, columns, values = object.which(), list(object.xnames), object.statistics()[statistic]
     short = as_labels(
         call_function("abbreviate", columns, minlength=abbrev) if names is None else names
     )
@@ -134,3 +130,17 @@ def _plot_differences(x: Data, *, ax: Axes | None = None, **pars: Data) -> Page:
             panel.add(Points(difference[own], rows[own], pen.colour, 16))
 
     return draw_each(range(len(tables)), draw, shared_page())[1]
+
+
+@r_method("plot", on=RidgePath, invisible=True)
+def _plot_ridge(x: RidgePath, *, ax: Axes | None = None, **pars: Data) -> Panel:
+    """The ridge trace: each standardized coefficient against the penalty."""
+    style = Style(pars, "grid")
+    panel = blank(x.lambda_, x.standardized, style, "Penalty", "Standardized coefficient", ax=ax)
+    pens = [
+        group_style(style.over(lty=1 + k // len(GROUP_COLOURS)), k).pen()
+        for k in range(len(x.names))
+    ]
+    lines = [Lines(x.lambda_, path, pen) for path, pen in zip(x.standardized, pens, strict=True)]
+    legend = Legend(list(map(Key, x.names, pens)), "beside", framed=False)
+    return panel.across(0, REFERENCE).add(*lines, legend)

@@ -108,7 +108,7 @@ class Labelling:
 
 def _extremeness(method: str, x: Floats, y: Floats) -> Floats:
     points = np.column_stack([x, y])
-    shown = np.isfinite(points).all(axis=1)
+    shown = np.isfinite(x + y)
     if method in ("identify", "none") or shown.sum() < 2:
         return np.full(len(x), np.nan)
     centred = np.where(shown[:, None], points - points[shown].mean(axis=0), np.nan)
@@ -123,7 +123,11 @@ class Identified(Printed, NamedVector):
 
     def __r_value__(self) -> Vector:
         numbers = super().__r_value__()
-        return numbers.with_only() if (numbers.names == as_strings(numbers)).all() else numbers
+        return (
+            numbers.with_only()
+            if np.array_equal(numbers.attrs["names"].data, as_strings(numbers))
+            else numbers
+        )
 
 
 def identified(positions: Ints, names: RowNames, page: Page) -> Identified | Plotted:

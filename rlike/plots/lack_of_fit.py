@@ -9,22 +9,21 @@ import scipy
 
 from rlike.display import Matrix, NamedVector, render_coefficients
 from rlike.errors import RlikeError, warn
-from rlike.graphics.coordinates import Variable, named
+from rlike.graphics.coordinates import Variable
 from rlike.graphics.device import current_panel
-from rlike.graphics.marks import DASHED, VERMILION, Key, Legend, Lines, Pen
-from rlike.graphics.page import Page, Panel
+from rlike.graphics.marks import Lines
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import one_of, r_function
 from rlike.models.distributions import two_sided_p
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
-from rlike.models.term_effects import term_effects
-from rlike.numerics.arrays import NA
+from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
 from rlike.plots.cases import Cases, linear_fit
 from rlike.plots.identification import Labelling
+from rlike.plots.named_outliers import draw_labelled_boxes
 from rlike.plots.panels import (
     FIT,
     REFERENCE,
@@ -34,8 +33,13 @@ from rlike.plots.panels import (
     scatter,
     smoothing,
 )
-from rlike.plots.scatterplots import draw_labelled_boxes
-from rlike.plots.terms import chosen_terms, is_categorical, is_matrix, on_fitted_rows, term_variable
+from rlike.plots.terms import (
+    chosen_terms,
+    fitted_variable,
+    is_categorical,
+    is_matrix,
+    term_variable,
+)
 from rlike.session import current_session
 from rlike.values import Data, double
 
@@ -63,7 +67,8 @@ def curvature_test(fit: LinearFit, variable: Variable | None) -> tuple[float, fl
             (NA, NA) if wider.solution.aliased[-1] else (gain, scipy.special.chdtrc(1, abs(gain)))
         )
     t = _added_t(Cases(fit), square)
-    return t, float(two_sided_p(np.array(t), np.inf if variable is None else fit.residual_df - 1))
+    df = np.inf if variable is None else fit.residual_df - 1
+    return (NA, NA) if np.isnan(t) else (t, float(two_sided_p(np.array(t), df)))
 
 
 def _added_t(cases: Cases, column: Floats) -> float:
@@ -90,11 +95,6 @@ def _added_t(cases: Cases, column: Floats) -> float:
     )
 
 
-def _fitted(fit: LinearFit) -> Variable:
-    name = "Linear Predictor" if isinstance(fit, GeneralizedFit) else "Fitted values"
-    return Variable(name, double(fit.linear_predictors))
-
-
 def _residuals(fit: LinearFit, type: Residuals) -> Variable:
     type = one_of("type", type, Residuals)
     if type in ("rstudent", "rstandard"):
@@ -119,7 +119,7 @@ def _parabola(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 def _draw_residuals(
     fit: LinearFit, x: Variable | None, y: Variable, style: Style, ax: Axes | None
 ) -> None:
-    x, is_glm = x or _fitted(fit), isinstance(fit, GeneralizedFit)
+    x, is_glm = x or fitted_variable(fit), isinstance(fit, GeneralizedFit)
     if is_categorical(x):
         draw_labelled_boxes(y, [x], fit.frame.row_names, style.without("col", "lwd"), ax)
         current_panel().across(0, REFERENCE)
@@ -197,57 +197,3 @@ def residual_plots(
     text = render_coefficients(table, names, _COLUMNS, has_pvalue=True, na_print="")
     current_session().write(text)
     return Plotted(page, Matrix.of(table, names, _COLUMNS))
-
-
-def _draw_marginal(fit: LinearFit, x: Variable, style: Style, ax: Axes | None) -> Panel:
-    across, is_glm = x.numbers, isinstance(fit, GeneralizedFit)
-    if len(across) != fit.frame.n_rows:
-        raise RlikeError(
-            f"'{x.name}' must have a value for each of the {fit.frame.n_rows} fitted rows"
-        )
-    panel = scatter(across, fit.response, style, x.name, fit.response_label, ax=ax)
-    settings = smoothing(True if style.value("smooth") is None else style.value("smooth"), is_glm)
-    of_model = Pen(VERMILION, DASHED, FIT.width)
-    add_smooth(panel, across, fit.response, FIT, settings)
-    add_smooth(panel, across, fit.fitted_values, of_model, settings)
-    Labelling.of(style.value("id") or False, fit.frame.row_names, "y").label(
-        panel, across, fit.response
-    )
-    keys = [Key("Data", FIT), Key("Model", of_model)]
-    return panel.add(Legend(keys, framed=False)) if style.flag("key", True) else panel
-
-
-_MARGINAL_PARS = "grid id smooth key"
-
-
-@r_function("mmp", "marginalModelPlot", package="car", invisible=True)
-def marginal_model_plot(
-    model: LinearFit, variable: Data = None, *, ax: Axes | None = None, **pars: Data
-) -> Panel:
-    """Smooth the response and the fitted values against a variable; in a good model they agree."""
-    fit, style = linear_fit(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
-    if isinstance(variable, str):
-        return _draw_marginal(fit, on_fitted_rows(fit, variable), style, ax)
-    return _draw_marginal(
-        fit, _fitted(fit) if variable is None else named("variable", variable), style, ax
-    )
-
-
-@r_function("mmps", "marginalModelPlots", package="car", invisible=True)
-def marginal_model_plots(
-    model: LinearFit, terms: Data = None, fitted: bool = True, layout: Data = None, **pars: Data
-) -> Page:
-    """Draw a marginal model plot for each numeric term and for the fitted values."""
-    fit, style = linear_fit(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
-    variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]
-    numeric = [x for x in variables if x and not is_categorical(x)]
-    if len(numeric) < len(variables):
-        warn("Interactions and/or factors skipped")
-    shown = [
-        Variable(x.name, double(term_effects(fit, fit.design, x.name).values[:, 0]))
-        if is_matrix(x)
-        else x
-        for x in numeric
-    ] + [_fitted(fit)] * fitted
-    own, title = style.without("main"), style.title("main", "Marginal Model Plots")
-    return draw_each(shown, lambda x: _draw_marginal(fit, x, own, None), layout, title)[1]

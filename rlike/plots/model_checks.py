@@ -140,7 +140,7 @@ class _Checks:
         codes, names = group_codes(
             [*filter(is_categorical, predictors)][::-1] or [_everyone(self.cases)], ":"
         )
-        x, y = codes[self.cases.rows] + 1.0, self.cases.standardized_pearson
+        x, y = codes[self.cases.rows].astype(float) + 1, self.cases.standardized_pearson
         ticks = (np.arange(1, len(names) + 1), names) if len(names) <= _MOST_LEVELS_NAMED else None
         span = np.array([0.5, len(names) + 0.5])
         panel = self.start(

@@ -160,7 +160,8 @@ def draw_each(
     if np.isnan(shape).any() or (len(items) == 1 and not len(shape)):
         grid = None
     elif len(shape):
-        grid = Layout.grid(*map(int, np.resize(shape, 2).clip(1, 20)))
+        rows, columns = map(int, np.resize(shape, 2).clip(1, 20))
+        grid = Layout.grid(rows, columns)
     elif current_device().output:
         # A file's page has its own size, which is about square, and is not made for many panels.
         count = min(len(items), _MOST_PANELS_IN_A_FILE)

@@ -1,4 +1,4 @@
-"""One predictor's effect with the others allowed for: `avPlots` and `crPlots`."""
+"""One predictor's effect with the others allowed for: `avPlots`, `crPlots` and their kin."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from rlike.errors import RlikeError
 from rlike.graphics.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import Variable
 from rlike.graphics.device import current_panel
+from rlike.graphics.page import Page
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import r_function
@@ -59,7 +60,7 @@ def _draw_added(fit: LinearFit, column: int, id: Data, style: Style, ax: Axes | 
     name, (x, y) = fit.recipe.names[column], added_variable(fit, column)
     panel = scatter(x, y, style, f"{name} | others", f"{fit.response_label} | others", ax=ax)
     weights = 1.0 if fit.working_weights is None else fit.working_weights
-    slope = (weights * x) @ y / ((weights * x) @ x)
+    slope = float((weights * x) @ y / ((weights * x) @ x))
     panel.rule(0, slope, line_pen(style))
     Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
     return Matrix.of(np.column_stack([x, y]), fit.frame.row_names, [name, fit.response_label])
@@ -122,7 +123,8 @@ def _draw_component(
     x = effect if is_matrix(variable) else variable.numbers
     panel = scatter(x, y, style, variable.name, ylab, ax=ax)
     if line:
-        panel.rule(*straight_line(x, y), line_pen(style.over(lty=2)))
+        intercept, slope = straight_line(x, y)
+        panel.rule(intercept, slope, line_pen(style.over(lty=2)))
     add_smooth(panel, x, y, line_pen(style, SMOOTH, 1), smoothing(smooth))
     Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
     return Table.of({variable.name: x, fit.response_label: y}, fit.frame.row_names)
@@ -170,3 +172,29 @@ def cr_plots(
     )
     pairs = zip(chosen, points, strict=True)
     return Plotted(page, {fit.frame.terms.labels[t]: each for t, each in pairs if each is not None})
+
+
+def _draw_leverage(fit: LinearFit, term: int, id: Data, style: Style) -> None:
+    own = fit.recipe.assign[fit.solution.kept] == term + 1
+    columns, covariance = fit.solution.kept[own], fit.solution.unscaled_covariance
+    combination = np.zeros(fit.design.n_columns)
+    restricted = np.linalg.solve(covariance[np.ix_(own, own)], fit.estimates[columns])
+    combination[fit.solution.kept] = covariance[:, own] @ restricted
+    x, label = fit.design.times(combination), fit.frame.terms.labels[term]
+    y = x + fit.raw_residuals
+    panel = scatter(x, y, style, f"{label} | others", f"{fit.response_label} | others")
+    panel.rule(0, 1, line_pen(style))
+    Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
+
+
+@r_function("leveragePlots", package="car", invisible=True)
+def leverage_plots(
+    model: LinearFit, terms: Data = None, layout: Data = None, *, id: Data = True, **pars: Data
+) -> Page:
+    """Draw Sall's leverage plots: added-variable plots with one panel for a whole term."""
+    fit, style = linear_fit(model, "leveragePlots"), Style(pars, CAR_PARS)
+    if isinstance(fit, GeneralizedFit):
+        raise RlikeError("leverage plot requires an lm object")
+    own, title = style.without("main"), style.title("main", "Leverage Plots")
+    chosen = chosen_terms(fit, terms)
+    return draw_each(chosen, lambda term: _draw_leverage(fit, term, id, own), layout, title)[1]

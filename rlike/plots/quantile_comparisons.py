@@ -15,7 +15,7 @@ from rlike.graphics.densities import density
 from rlike.graphics.histograms import count_cells
 from rlike.graphics.marks import DASHED, PALE_BLUE, VERMILION, Key, Legend, Lines, Pen, Rug
 from rlike.graphics.page import Panel
-from rlike.graphics.quantile_plots import ppoints, quartile_line
+from rlike.graphics.quantile_plots import known_in_order, ppoints, quartile_line
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Promise, call_function, one_of, r_function, written
@@ -107,48 +107,54 @@ def qq_plot(
     as `df` go to the distribution. Returns the row numbers of the two most extreme points.
     """
     style = Style(pars, f"{CAR_PARS} {_PARAMETERS}", lacking="groups")
-    parameters = {name: style.value(name) for name in _PARAMETERS.split() if name in style.given}
     cases = Cases(x) if isinstance(x, LinearFit) else None
-    if cases and cases.is_glm:
-        raise RlikeError("QQ plot for studentized residuals not available for glm")
     if cases:
-        distribution = one_of("distribution", distribution or "t", Literal["t", "norm"])
-        parameters = {"df": x.residual_df - 1} if distribution == "t" else {}
-        values, names = cases.studentized, cases.names
-        xlab, ylab = (
-            f"{distribution} Quantiles",
-            f"Studentized Residuals({deparse(written('x', x))})",
-        )
+        comparison = _of_residuals(cases, deparse(written("x", x)), distribution or "t")
     else:
-        distribution = distribution or "norm"
-        values, names, ylab = _sample(x, data, subset)
-        xlab = f"{distribution} quantiles"
-    order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
-    comparison = _Comparison(values[order], distribution, parameters)
+        given = {name: style.value(name) for name in _PARAMETERS.split() if name in style.given}
+        comparison = _Comparison(*_sample(x, data, subset), distribution or "norm", given)
     line = one_of("line", line or ("robust" if cases else "quartiles"), Line)
     level, limits = _level(envelope), None
-    if level and cases and simulate and len(values) * reps > _MOST_DRAWS:
+    if level and cases and simulate and len(cases.rows) * reps > _MOST_DRAWS:
         warn("there are too many cases to simulate; the envelope is that of 'simulate = FALSE'")
     elif level and cases and simulate:
         limits = simulated_envelope(cases, max(reps, 1), level)
-    panel = blank(comparison.theory, comparison.y, style, xlab, ylab, ax=ax)
+    xlab = f"{comparison.family} {'Quantiles' if cases else 'quantiles'}"
+    panel = blank(comparison.theory, comparison.y, style, xlab, comparison.label, ax=ax)
     comparison.draw(panel, line, level, limits, style)
-    labelling = Labelling.of(id, names, "y")
+    labelling, order = Labelling.of(id, comparison.names, "y"), comparison.order
     rows = order[labelling.on(order).label(panel, comparison.theory, comparison.y)]
-    if cases:
-        return identified(
-            _among_all_rows(cases, np.sort(rows)), labelling.names.take(np.sort(rows)), panel.page
-        )
-    return identified(rows, labelling.names.take(rows), panel.page)
+    rows = np.sort(rows) if cases else rows
+    positions = _among_all_rows(cases, rows) if cases else rows
+    return identified(positions, labelling.names.take(rows), panel.page)
+
+
+def _of_residuals(cases: Cases, name: str, distribution: str) -> _Comparison:
+    if cases.is_glm:
+        raise RlikeError("QQ plot for studentized residuals not available for glm")
+    family = one_of("distribution", distribution, Literal["t", "norm"])
+    parameters = {"df": cases.fit.residual_df - 1} if family == "t" else {}
+    label = f"Studentized Residuals({name})"
+    return _Comparison(cases.studentized, cases.names, label, family, parameters)
 
 
 @dataclass(frozen=True)
 class _Comparison:
-    """Sorted values, and the distribution whose functions R names `q` and `d` plus `family`."""
+    """Values, and the distribution whose functions R names `q` and `d` plus `family`."""
 
-    y: Floats
+    values: Floats
+    names: RowNames
+    label: str
     family: str
     parameters: dict[str, Data]
+
+    @cached_property
+    def order(self) -> Ints:
+        return known_in_order(self.values)
+
+    @cached_property
+    def y(self) -> Floats:
+        return self.values[self.order]
 
     def apply(self, prefix: str, values: Floats) -> Floats:
         return floats(call_function(prefix + self.family, values, **self.parameters))
@@ -182,7 +188,7 @@ def halfnorm(
 ) -> Panel:
     """Plot sorted absolute values against half-normal quantiles, and label the `nlab` largest."""
     sizes, style = np.abs(floats(x)), Style(pars).over(grid=False)
-    order = np.argsort(sizes, kind="stable")[: np.count_nonzero(~np.isnan(sizes))]
+    order = known_in_order(sizes)
     theory = half_normal_quantile((2 * np.arange(1, len(order) + 1) - 1) / (2 * len(order) + 1))
     panel = blank(theory, np.r_[0, sizes], style, "Half-normal quantiles", "Sorted Data", ax=ax)
     labelling = Labelling.of({"n": nlab, "labels": labs}, RowNames(range(1, len(sizes) + 1)), sizes)

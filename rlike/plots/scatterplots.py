@@ -1,4 +1,4 @@
-"""car's scatterplots, with lines, smooths and groups, and its box plots with named outliers."""
+"""car's scatterplots, with lines, smooths and groups."""
 
 from __future__ import annotations
 
@@ -9,27 +9,27 @@ import numpy as np
 
 from rlike.errors import RlikeError
 from rlike.graphics.additions import floats
-from rlike.graphics.boxplots import add_boxes, draw_boxes_by, summarise_boxes
+from rlike.graphics.boxplots import add_boxes, summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
     columns_of,
     formula_variables,
-    group_codes,
     is_formula,
     named,
+    rows_by_group,
 )
 from rlike.graphics.densities import density
-from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.legends import legend_key
 from rlike.graphics.marks import DASHED, Legend, Lines, Rug
 from rlike.graphics.page import Page, Panel, Scale
-from rlike.graphics.results import Plotted, invisibly
+from rlike.graphics.results import Plotted
 from rlike.graphics.scatter_matrices import CELL_FRAME, coded, draw_matrix, name_cell
 from rlike.graphics.style import Style
 from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.numerics.arrays import Floats, Ints
-from rlike.plots.identification import Identified, Labelling, identified, largest, settings_of
+from rlike.plots.identification import Identified, Labelling, identified, settings_of
+from rlike.plots.named_outliers import draw_labelled_boxes, outlier_names
 from rlike.plots.panels import (
     add_points,
     add_smooth,
@@ -41,12 +41,11 @@ from rlike.plots.panels import (
 )
 from rlike.plots.terms import is_categorical
 from rlike.syntax import Call, call
-from rlike.values import Data, RowNames, as_vector, make_factor, row_names_of, to_r
+from rlike.values import Data, RowNames, as_vector, row_names_of, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_NAMED_OUTLIERS = 10
 _BOX_ROOM = 0.1
 
 
@@ -71,8 +70,7 @@ class _Sample:
                 [Variable(v.name, v.values.take(rows)) for v in part] for part in (variables, by)
             )
             names = names.take(rows)
-        codes, levels = group_codes(by) if by else (np.zeros(len(rows), np.intp), [""])
-        groups = {levels[code]: np.flatnonzero(codes == code) for code in np.unique(codes)}
+        groups = rows_by_group(by, len(rows))
         return cls(variables, names, groups, ":".join(each.name for each in by) or None)
 
     @classmethod
@@ -137,10 +135,19 @@ def _add_clouds(
     return found
 
 
-def _with_room_for_box(values: Floats, log: bool) -> Floats:
-    scale = Scale.covering(values, log=log, padded=False)
-    low, high = scale.linear(scale[:2])
-    return np.r_[values, scale.restored(np.array([low - _BOX_ROOM * (high - low)]))]
+def _panel_with_boxes(x: Variable, y: Variable, sides: str, style: Style, ax: Axes | None) -> Panel:
+    """A panel with a strip along the bottom, the left or both for a variable's box plot."""
+
+    def span(variable: Variable, name: str, other: str) -> Floats:
+        scale = Scale.covering(variable.numbers, log=name in style.word("log", ""), padded=False)
+        low, high = scale.linear(scale[:2])
+        return scale.restored(np.array([low - _BOX_ROOM * (high - low) * (other in sides), high]))
+
+    panel = blank(span(x, "x", "y"), span(y, "y", "x"), style, x.name, y.name, ax=ax)
+    for variable, side in ((x, "x"), (y, "y")):
+        if side in sides:
+            _add_marginal_box(panel, variable, upright=side == "y")
+    return panel
 
 
 def _add_marginal_box(panel: Panel, variable: Variable, upright: bool) -> None:
@@ -182,26 +189,12 @@ def scatterplot(
         raise RlikeError("scatterplot() needs one response and one predictor")
     up, across = sample.variables
     if is_categorical(across):
-        return _outlier_names(
+        return outlier_names(
             draw_labelled_boxes(up, [across], sample.names, style, ax), sample.names
         )
-    sides = (
-        "xy" * (not sample.grouped_by)
-        if boxplots is None
-        else "xy" * boxplots
-        if isinstance(boxplots, bool)
-        else boxplots
-    )
-    spans = [
-        _with_room_for_box(variable.numbers, name in style.word("log", ""))
-        if other in sides
-        else variable.numbers
-        for variable, name, other in ((across, "x", "y"), (up, "y", "x"))
-    ]
-    panel = blank(spans[0], spans[1], style, across.name, up.name, ax=ax)
-    for variable, side in ((across, "x"), (up, "y")):
-        if side in sides:
-            _add_marginal_box(panel, variable, side == "y")
+    if not isinstance(boxplots, str):
+        boxplots = "xy" * (not sample.grouped_by if boxplots is None else boxplots)
+    panel = _panel_with_boxes(across, up, boxplots, style, ax)
     found = sorted(
         _add_clouds(panel, sample, across.numbers, up.numbers, style), key=lambda pair: pair[0]
     )
@@ -261,42 +254,3 @@ def scatterplot_matrix(
             panel.add(*sample.legend(style, "right"))
 
     return draw_matrix(variables, style, fill)
-
-
-def draw_labelled_boxes(
-    y: Variable, by: list[Variable], names: RowNames, style: Style, ax: Axes | None
-) -> Ints:
-    """Draw box plots and name up to ten outliers on each side of each. Gives their positions."""
-    boxes, codes = draw_boxes_by(y, by, style, ax), group_codes(by)[0]
-    found = []
-    for group, (low, *_, high) in enumerate(boxes.stats.T):
-        for excess in (low - y.numbers, y.numbers - high):
-            beyond = np.where((codes == group) & (excess > 0), excess, np.nan)
-            rows = largest(beyond, _MOST_NAMED_OUTLIERS)
-            found.append(rows if (beyond > 0).sum() > _MOST_NAMED_OUTLIERS else np.sort(rows))
-    rows = np.concatenate(found)
-    return Labelling(names).label_rows(current_panel(), codes + 1.0, y.numbers, rows)
-
-
-def _outlier_names(rows: Ints, names: RowNames) -> Plotted:
-    result = Plotted(current_panel().page, names.take(rows).data.tolist() or None)
-    return result if len(rows) else invisibly(result)
-
-
-@r_function("Boxplot", package="car")
-def _labelled_boxplot(
-    y: Data, g: Data = None, *, data: Data = None, subset: Promise | Data = None, **pars: Data
-) -> Plotted:
-    style = Style(pars, lacking="id horizontal")
-    if is_formula(y):
-        response, by, _, names = formula_variables(
-            y, g if data is None else data, subset, Style({})
-        )
-        values = response or by.pop()
-    else:
-        values, by, names = named("y", y), [] if g is None else [named("g", g)], row_names_of(y)
-    whole = [Variable("", make_factor(np.zeros(len(names), np.intp), ["1"]))]
-    rows = draw_labelled_boxes(values, by or whole, names, style, None)
-    if is_formula(y) or by or not len(rows):
-        return _outlier_names(rows, names)
-    return Plotted(current_panel().page, rows + 1)

@@ -10,9 +10,10 @@ from rlike.formulas.terms import terms_of
 from rlike.formulas.update import update_formula
 from rlike.graphics.coordinates import Variable
 from rlike.language import Formula, as_formula, evaluate
+from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.syntax import Call, Node, call, deparse, parse_expression
-from rlike.values import Data, as_strings, to_r
+from rlike.values import Data, as_strings, double, to_r
 
 
 def position_of(name: str, names: tuple[str, ...], noun: str) -> int:
@@ -74,3 +75,8 @@ def on_fitted_rows(fit: LinearFit, code: Node | str) -> Variable:
     if len(values) <= rows.max():
         raise RlikeError(f"'{name}' does not have a value for each row that was fitted")
     return Variable(name, values.take(rows))
+
+
+def fitted_variable(fit: LinearFit) -> Variable:
+    name = "Linear Predictor" if isinstance(fit, GeneralizedFit) else "Fitted values"
+    return Variable(name, double(fit.linear_predictors))

@@ -23,6 +23,7 @@ __all__ = ["Canvas", "lettering", "point_labels", "scales", "shapes", "symbols"]
 
 _FONT_POINTS = 10.5
 _GAP_INCHES = 0.1
+_OWN_LAYOUT: Any = "none"
 _CAPTION_INCHES = 0.3
 
 
@@ -41,7 +42,7 @@ class Canvas:
         if page.borrowed is not None:
             figure: Any = page.borrowed.figure
             return cls(figure.figure)
-        figure = Figure(page.inches, page.dpi, facecolor=page.background, layout="none")
+        figure = Figure(page.inches, page.dpi, facecolor=page.background, layout=_OWN_LAYOUT)
         FigureCanvasAgg(figure)
         return cls(figure)
 
@@ -72,6 +73,8 @@ class Canvas:
             ax.spines[:].set_visible(False)
             ax.xaxis.set_visible(False)
             ax.yaxis.set_visible(False)
+        elif panel.bare:
+            ax.set_axis_off()
         for scale, name in ((panel.x, "x"), (panel.y, "y")):
             if scale.log:
                 ax.set(**{f"{name}scale": "log"})
@@ -127,7 +130,7 @@ class Canvas:
         for panel, ax in fitted.items():
             box, before = self._box(panel), ax.bbox.width
             inset = np.array([margins[edge] for edge in _edges(panel)]).reshape(2, 2)
-            inset *= np.minimum(1, 0.75 * box.size / inset.sum(axis=0))
+            inset *= np.minimum(1, 0.75 * np.array(box.size) / inset.sum(axis=0))
             ax.set_position(Bbox(box.get_points() + inset * [[1], [-1]]))
             ratio = min(ratio, ax.bbox.width / before)
         return ratio
@@ -137,7 +140,7 @@ class Canvas:
         ax = self.axes[panel]
         self._easels[panel].fit_labels()
         outer = ax.get_tightbbox(for_layout_only=True) or ax.bbox
-        pixels = np.maximum((ax.bbox.extents - outer.extents) * [1, 1, -1, -1], 0)
+        pixels = np.maximum(np.subtract(ax.bbox.extents, outer.extents) * [1, 1, -1, -1], 0)
         return (pixels + _GAP_INCHES * self.figure.dpi) / np.tile(self.figure.bbox.size, 2)
 
 

@@ -101,11 +101,12 @@ def _margin_text(mark: MarginText, easel: Easel) -> None:
     anchor = (0.5 if mark.perpendicular else mark.along, float(outward < 0))
     order = slice(None, None, 1 if mark.side % 2 else -1)
     upright = bool(mark.side % 2) == mark.perpendicular
-    style = text_style(mark.font, easel.points) | _aligned(*anchor[order])
+    style = text_style(mark.font, easel.points) | _aligned(*list(anchor)[order])
     style |= {"xycoords": (units, "axes fraction")[order], "textcoords": "offset points"}
-    place: Any = (along, float(outward > 0))[order], (0, distance)[order]
+    place: Any = (along, float(outward > 0))[order]
+    shift: Any = (0, distance)[order]
     easel.ax.annotate(
-        literal(mark.text), *place, rotation=90 * upright, annotation_clip=False, **style
+        literal(mark.text), place, shift, rotation=90 * upright, annotation_clip=False, **style
     )
     if mark.side == 3 and mark.line < 2:
         easel.title_gap = max(easel.title_gap, distance + _LINE_HEIGHT * style["fontsize"] + 3)

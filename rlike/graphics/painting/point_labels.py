@@ -36,12 +36,12 @@ class _Placer(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         ax: Any = self.axes
-        point = renderer.points_to_pixels(1.0)
+        point = ax.figure.dpi / 72
         data = ax.transData.transform(self.data)
         spots = ax.transData.transform([label.xy for label in self.labels])
         taken, halves = spots, np.full_like(spots, 2.5 * point)
         for label, spot in zip(self.labels, spots, strict=True):
-            half = Text.get_window_extent(label, renderer).size / 2
+            half = np.divide(Text.get_window_extent(label, renderer).size, 2)
             middles = spot + (_WAYS * (_REACHES[:, None, None] * point + half)).reshape(-1, 2)
             sticks_out = ((middles - half < ax.bbox.p0) | (middles + half > ax.bbox.p1)).any(axis=1)
             costs = 20 * sticks_out + 10 * _overlaps(middles, half, taken, halves)
@@ -57,7 +57,8 @@ class _Placer(Artist):
 def _point_labels(mark: PointLabels, easel: Easel) -> None:
     few = len(mark.labels) <= _MOST_LABELS_MOVED
     leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 3}
-    style = text_style(mark.font, easel.points) | {
+    style: dict[str, Any] = {
+        **text_style(mark.font, easel.points),
         "ha": "center",
         "va": "center",
         "textcoords": "offset points",

@@ -7,11 +7,11 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import scipy
 
 from rlike.display import Matrix
 from rlike.errors import warn
 from rlike.language import r_function
+from rlike.models.distributions import two_sided_p
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.robust.correlations import (
     bend_correlation,
@@ -121,4 +121,4 @@ def _or_na(r: Floats) -> float:
 
 
 def _two_sided(t: float, df: int) -> float:
-    return NA if math.isnan(t) or df < 1 else float(2 * scipy.special.stdtr(df, -abs(t)))
+    return NA if math.isnan(t) or df < 1 else float(two_sided_p(np.array(t), df))

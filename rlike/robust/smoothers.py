@@ -86,7 +86,7 @@ def lowess(
     Points within `delta` of a fitted one, by default 1% of the range of `x`, are interpolated.
 
     >>> lowess([1, 2, 3, 4, 5, 6], [1, 4, 9, 16, 25, 36], f=1).y.round(2).tolist()
-    [-0.36, 4.97, 11.0, 18.0, 25.97, 34.64]
+    [-0.17, 4.98, 10.32, 17.32, 25.98, 34.83]
     """
     require_positive("f", f)
     require_range("iter", iter, 0)

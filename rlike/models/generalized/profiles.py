@@ -44,7 +44,9 @@ def confint_glm(
     """Profile-likelihood intervals for the coefficients in `parm`; one alone gives a vector."""
     names, test = object.recipe.names, one_of("test", test, Test)
     chosen, reach = positions_of(parm, names, "coefficient"), half_width(level, math.inf)
-    edge = half_width(1 - (1 - level) / 4, object.test_df)
+    # For the grid, R counts aliased coefficients and rows of zero weight.
+    df = math.inf if math.isinf(object.test_df) else object.frame.n_rows - len(names)
+    edge = half_width(1 - (1 - level) / 4, df)
     if matched_call(confint_glm):
         current_session().note("Waiting for profiling to be done...\n")
     limits = np.full((len(chosen), 2), NA)

@@ -173,6 +173,7 @@ def recode(
     columns = dict(new.named)
     for name, _ in recipe.numerics:
         _check_same_type(name, frame.named[name], columns[name])
+        columns[name] = Vector("double", columns[name].data)  # pandas's NaN must predict NA.
     for factor in recipe.factors:
         column = columns[factor.name]
         _check_same_type(factor.name, frame.named[factor.name], column)

@@ -141,6 +141,7 @@ class _Doubt(NamedTuple):
     tol: float
 
 
+@np.errstate(invalid="ignore")
 def _in_total(
     fit: LinearFit, cases: Cases, doubt: _Doubt, variance: float, limits: _Limits | None, se: bool
 ) -> list[Any]:
@@ -168,6 +169,7 @@ class UnnamedInR(NamedVector):
         return super().__r_value__().with_only()
 
 
+@np.errstate(invalid="ignore")
 def _by_term(
     fit: LinearFit, cases: Cases, terms: Data, variance: float, limits: _Limits | None, se: bool
 ) -> list[Any]:

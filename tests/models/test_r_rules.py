@@ -1,6 +1,7 @@
 """Where the obvious answer is not R's. The figures are R's."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -123,6 +124,8 @@ def test_only_an_outermost_transform_remembers_its_data(cars, term, expected):
 def test_missing_new_data_keep_their_place(cars):
     predicted = lm("dist ~ speed", cars).predict({"speed": [10, None, 20]}, interval="confidence")
     assert predicted["lwr"].isna().tolist() == [False, True, False]
+    from_pandas = lm("dist ~ speed", cars).predict(pd.DataFrame({"speed": [np.nan]}))
+    assert str(from_pandas).split() == ["1", "NA"]
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def number_cells(codes: Sequence[Ints], sizes: Sequence[int]) -> Ints:
     """The row of `code_all_cells` for each row of the data, in which no level is missing."""
     if len(codes) == 1:
         return codes[0]
-    cells = codes[-1].astype(np.int16 if math.prod(sizes) < 2**15 else np.intp)
+    cells: Any = codes[-1].astype(np.int16 if math.prod(sizes) < 2**15 else np.intp)
     for levels, size in zip(codes[-2::-1], sizes[-2::-1], strict=True):
         cells *= size
         cells += levels

@@ -143,9 +143,8 @@ def _overrides(contrasts: Any, frame: ModelFrame) -> Mapping[str, Any]:
         raise RlikeError(f"'contrasts' must name its factors, as in {example}")
     for name in contrasts:
         if name not in frame.named:
-            warn(
-                f"variable '{name}' is absent, its contrast will be ignored{did_you_mean(name, frame.names)}"
-            )
+            hint = did_you_mean(name, frame.names)
+            warn(f"variable '{name}' is absent, its contrast will be ignored{hint}")
         elif data_class(frame.named[name]) not in (*_CODED_CLASSES, "logical"):
             raise RlikeError(f"contrasts apply only to factors, and '{name}' is numeric")
     return contrasts

@@ -14,7 +14,7 @@ from rlike.formulas.levels import with_levels
 from rlike.formulas.terms import Terms, terms_of
 from rlike.formulas.terms_functions import formula as formula_of
 from rlike.formulas.variables import as_table, column_names
-from rlike.language import Dots, Formula, Promise, r_function
+from rlike.language import Dots, Formula, Promise, call_function, r_function
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Symbol, all_vars, call
 from rlike.values import Data, Vector, as_kind, as_strings, as_vector, make_frame, r_list, to_r
@@ -130,10 +130,11 @@ def _model_extract(frame: Vector, component: Promise) -> Any:
 
 
 @r_function("get_all_vars", package="stats")
-def _get_all_vars(formula: Any, data: Data = None) -> Vector:
+def _get_all_vars(formula: Any, data: Data = None, dots: Dots | None = None) -> Vector:
     terms = terms_of(_formula(formula), column_names(as_table(data)))
     plain = Formula(call("~", joined("+", map(Symbol, all_vars(terms.call)))), terms.env)
     frame = build_frame(
         plain, data, na_action="na.pass", drop_unused_levels=False, allow_empty=True
     )
-    return make_frame(frame.columns, frame.names, frame.row_names)
+    table = make_frame(frame.columns, frame.names, frame.row_names)
+    return call_function("cbind", table, dots) if dots else table

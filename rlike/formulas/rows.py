@@ -108,7 +108,7 @@ def na_rule(na_action: Any) -> str:
 
 def missing_rows(columns: Mapping[str, Vector]) -> dict[str, Bools]:
     """For each column that has missing values, the rows where it does."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, column in columns.items():
         # A sum of squares is NaN only if an entry is, and takes one quick pass with no memory.
         if column.kind == "double" and not math.isnan(np.vdot(column.raw, column.raw)):

@@ -87,7 +87,7 @@ def as_column(value: Any, name: str, node: Node | None, scope: Environment) -> V
     else:
         hint = did_you_mean(name, scope.component_names()) or "; is it a column of the data?"
     message = f"invalid type ({type_of(value)}) for variable '{name}'{hint}"
-    raise RlikeError(message, node and node.span)
+    raise RlikeError(message, node.span if node else None)
 
 
 def common_length(columns: Sequence[Vector], names: Sequence[str]) -> int:
@@ -163,7 +163,7 @@ def _callers_index(data: Data, terms: Terms, count: int) -> pd.Index | None:
     """The index of the pandas object that the first variable is made from, if it is."""
     variables = terms.env.variables
     scopes = variables.scopes if isinstance(variables, PythonVariables) else ()
-    sources = ChainMap(data if isinstance(data, Mapping) else {}, *scopes)  # type: ignore[arg-type]
+    sources: Mapping[str, Any] = ChainMap(data if isinstance(data, Mapping) else {}, *scopes)  # type: ignore[arg-type]
     for name in all_vars(terms.variables[0]):
         source = sources.get(name)
         if isinstance(source, pd.Series | pd.DataFrame) and len(source) == count:

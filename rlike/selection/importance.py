@@ -11,6 +11,7 @@ from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Bools, Floats, Ints
 from rlike.selection.progress import progress
 from rlike.selection.refitting import least_squares_fit
+from rlike.selection.subset_search import stacked_triangles
 from rlike.values import Data
 
 MAX_LMG_TERMS = 22
@@ -75,13 +76,13 @@ def _sums_of_all_subsets(triangle: Floats, widths: Ints) -> Floats:
     with progress("lmg") as report:
         for width in widths.tolist():
             report(f"{len(stack):,} of {2 ** len(widths):,} subsets")
-            without = np.linalg.qr(stack[:, :, width:], "r")
+            without = stacked_triangles(stack[:, :, width:])
             stack = np.concatenate([without, stack[:, width:, width:]])
     return np.square(stack[:, 0, 0])
 
 
 def _orderings(needs: Bools) -> Floats:
-    """For each subset, the orders in which it can enter; term i must wait for j if `needs[i, j]`."""
+    """For each subset, the orders in which it can enter; term i waits for j if `needs[i, j]`."""
     count = len(needs)
     masks = (needs @ (1 << np.arange(count))).tolist()
     ways = np.zeros(2**count)

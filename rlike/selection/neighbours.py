@@ -107,7 +107,8 @@ def larger_models(
 def _scored_with_each(
     fit: GeneralizedFit, widest: Designed, base: Ints, groups: dict[str, Ints], with_scores: bool
 ) -> list[_Row]:
-    if widest.frame.n_rows != fit.frame.n_rows:
+    is_recoded = {widest.recipe.keys[at] for at in base} != set(fit.recipe.keys)
+    if is_recoded or widest.frame.n_rows != fit.frame.n_rows:
         fit = fit.refit(widest.frame, widest.design.select(base), widest.recipe)
     rows = [_row(fit.scoring, NA)]
     with progress("adding terms") as report:

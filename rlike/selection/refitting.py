@@ -75,8 +75,8 @@ class Refitter:
             for name in given.keys() & {"data", "na_action"}:
                 known = (home for home in self.homes if all(map(home.has, all_vars(given[name]))))
                 given[name] = evaluate(given[name], next(known, self.homes[0]))
-        arguments = map(given.get, ("data", "subset", "weights", "offset", "na_action"))
-        return build_frame(terms, *arguments)
+        wanted = given.keys() & {"data", "subset", "weights", "offset", "na_action"}
+        return build_frame(terms, **{name: given[name] for name in wanted})
 
     def triangle(self, designed: Designed) -> Triangle:
         """The least-squares triangle of a design."""
@@ -100,6 +100,6 @@ class Refitter:
 
 
 def _has_same_rows(one: ModelFrame, other: ModelFrame) -> bool:
-    return one.source_rows is other.source_rows or np.array_equal(
-        one.source_rows, other.source_rows
-    )  # type: ignore[arg-type]
+    if one.source_rows is None or other.source_rows is None:
+        return one.source_rows is other.source_rows
+    return np.array_equal(one.source_rows, other.source_rows)

@@ -86,7 +86,8 @@ class RidgePath(Record):
             for each in (self.k_hkb, self.k_lw, self.lambda_[np.nanargmin(self.gcv)])
         )
         current_session().write(
-            f"modified HKB estimator is {hkb} \nmodified L-W estimator is {lw} \nsmallest value of GCV  at {gcv} \n"
+            f"modified HKB estimator is {hkb} \nmodified L-W estimator is {lw} \n"
+            f"smallest value of GCV  at {gcv} \n"
         )
 
     def __str__(self) -> str:

@@ -87,7 +87,7 @@ def to_drop(model: Terms, scope: Any) -> Candidates:
 
 
 def to_add(model: Terms, scope: Any) -> Candidates:
-    """The terms that `add1` tries: those that `scope` names, or those of a formula that may join."""
+    """The terms that `add1` tries: those that `scope` names, or a formula's that may join."""
     wanted = {} if scope is None else _named(scope, model)
     if wanted is None:
         wanted = may_join(model, scope_terms(model, scope))

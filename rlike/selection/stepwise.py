@@ -29,7 +29,7 @@ from rlike.selection.step_reports import (
     visit_text,
 )
 from rlike.session import current_session
-from rlike.values import Data, Vector
+from rlike.values import Data, Vector, to_r
 
 Direction: TypeAlias = Literal["both", "backward", "forward"]
 CriterionName: TypeAlias = Literal["AIC", "AICc"]
@@ -95,7 +95,7 @@ def step_path(object: LinearFit) -> Table:
     """The steps by which `step` reached a model: R's `$anova`."""
     if "anova" not in object.added:
         raise RlikeError("this model is not a result of step()")
-    return Table.from_r(object.added["anova"])
+    return Table.from_r(to_r(object.added["anova"]))
 
 
 def _criterion(scale: float, k: float, name: CriterionName) -> Criterion:

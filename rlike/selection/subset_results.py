@@ -113,14 +113,14 @@ class BestSubsets(Record):
         intercept = self.predictors.intercept
         count = self.predictors.n_rows if df is None else df
         rss, used = np.array(list(self.found.values())), self.sizes + intercept
-        whole = self.predictors.triangle.solve()
+        spare = count - len(self.xnames) + self.n_forced_out
         with np.errstate(all="ignore"):
             left = rss / self.nullrss
             return {
                 "rsq": 1 - left,
                 "rss": rss,
                 "adjr2": 1 - left * (count - intercept) / (count - used),
-                "cp": rss * (count - whole.rank + self.n_forced_out) / whole.rss
+                "cp": rss * spare / self.sserr
                 - (count - 2 * used),
                 "bic": count * np.log(left) + used * np.log(count),
             }

@@ -17,7 +17,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -78,7 +78,7 @@ def _sums_with_each(rest: Floats, limits: Floats) -> Floats:
 
 
 def forward(columns: Columns, leaders: Leaders, replacing: bool = False) -> list[int]:
-    """Add the best column each time; if `replacing`, then swap columns for as long as that helps."""
+    """Add the best column each time; if `replacing`, then swap columns while that helps."""
     chosen: list[int] = []
     while len(chosen) < leaders.largest:
         best, rss = _best_addition(columns, leaders, chosen)
@@ -115,7 +115,7 @@ def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
     the longest to survive first."""
     chosen, dropped = list(start), list[int]()
     while chosen:
-        triangle = np.linalg.qr(columns.matrix[:, [*chosen, -1]], "r")
+        triangle = stacked_triangles(columns.matrix[:, [*chosen, -1]])
         rss, costs = triangle[-1, -1] ** 2, _costs(triangle[None])[0]
         leaders.offer(chosen, rss)
         order = np.argsort(costs, kind="stable")[: leaders.n_best].tolist()
@@ -123,6 +123,11 @@ def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
             leaders.offer(chosen[:at] + chosen[at + 1 :], rss + costs[at])
         dropped.append(chosen.pop(order[0]))
     return dropped[::-1]
+
+
+def stacked_triangles(matrices: Floats) -> Floats:
+    """The triangle of a matrix, or of each in a stack."""
+    return cast(Floats, np.linalg.qr(matrices, "r"))
 
 
 def _costs(triangles: Floats) -> Floats:
@@ -195,14 +200,14 @@ def _visit(nodes: _Nodes, limits: Floats, leaders: Leaders) -> Iterator[_Nodes]:
 
 def _in_order_of_use(nodes: _Nodes, limits: Floats) -> tuple[Floats, Ints, Floats]:
     """The triangles, the free columns and what each would cost to drop, dearest first."""
-    triangles = np.linalg.qr(nodes.matrices, "r")
+    triangles = stacked_triangles(nodes.matrices)
     costs = np.zeros(nodes.free.shape)  # With an aliased column, zero is all that can be promised.
     is_regular = _is_new(triangles, limits[nodes.free]).all(axis=1)
     costs[is_regular] = _costs(triangles[is_regular])
     order = np.argsort(-costs, axis=1, kind="stable")
     rows = np.arange(len(order))[:, None]
     triangles[:, :, :-1] = triangles[rows, :, order].transpose(0, 2, 1)
-    return np.linalg.qr(triangles, "r"), nodes.free[rows, order], costs[rows, order]
+    return stacked_triangles(triangles), nodes.free[rows, order], costs[rows, order]
 
 
 def _is_new(triangles: Floats, limits: Floats) -> Bools:

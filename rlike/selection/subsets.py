@@ -114,7 +114,7 @@ def leaps(
     statistic = found.statistics(df)[{"Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}[method]]
     table = Matrix.of(which, map(str, sizes), names)
     return LeapsResult(
-        table, ["(Intercept)"] * int + list(names), sizes + float(int), method, statistic
+        table, ["(Intercept)"] * int + list(names), sizes.astype(float) + int, method, statistic
     )
 
 

@@ -86,7 +86,7 @@ def cross_validate(fit: Data, k: int = 10) -> CrossValidation:
         _squared_correlation(y, predicted, weights),
         float(np.average(np.square(y - predicted), weights=weights)),
         model.padded(predicted),
-        model.padded(folds + 1.0),
+        model.padded(folds.astype(float) + 1),
     )
 
 
@@ -127,7 +127,8 @@ def _all_but_each(triangles: Sequence[Triangle]) -> Iterator[Triangle]:
 
 def _unpredictable(part: str, coefficient: str = "a coefficient") -> RlikeError:
     return RlikeError(
-        f"{part} cannot be predicted: without it {coefficient} cannot be estimated; merge rare levels, or drop that term"
+        f"{part} cannot be predicted: without it {coefficient} cannot be estimated; "
+        "merge rare levels, or drop that term"
     )
 
 
@@ -164,7 +165,8 @@ def cv_glm(
     count, y = fit.frame.n_rows, fit.response
     if not isinstance(table, Vector) or not table.is_frame or table.n_rows != count:
         raise RlikeError(
-            f"'data' must be a data frame of the {count} rows that were fitted; drop those with NA first"
+            f"'data' must be a data frame of the {count} rows that were fitted; "
+            "drop those with NA first"
         )
     n_folds = _fold_count(count if k is None else k, count)
     folds = sample_positions(current_stream(), n_folds * -(-count // n_folds), count) % n_folds

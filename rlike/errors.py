@@ -84,7 +84,10 @@ class RlikeWarning(UserWarning):
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """The end of a message that offers the nearest known name, or "" if none is near."""
     by_lower_case = {candidate.lower(): candidate for candidate in known if candidate != name}
-    nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
+    lower, letters = name.lower(), sorted(name.lower())
+    # Swapped letters are the commonest slip, and one that difflib scores badly in short names.
+    nearest = [each for each in by_lower_case if each[:1] == lower[:1] and sorted(each) == letters]
+    nearest = nearest or difflib.get_close_matches(lower, by_lower_case, n=1, cutoff=0.7)
     return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 

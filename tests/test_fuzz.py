@@ -21,10 +21,10 @@ WORDS = r"""x y 1 2L 1e5 0x1F .5 NA NULL 'a' "b\n" '\q' `c` r"(z)" ( ) [ ] [[ ]]
     ^ ** : :: $ @ ~ ? ! = <- -> <<- == < & || |> %in% % _ ... ..1 \ # ' é ‘
     if else for in while repeat function break"""
 TOKENS = [*WORDS.split(), "\n", " ", "\x00"]
-VALUES = """NULL; NA; 0; -1; 2.5; 3L; Inf; TRUE; "a"; ""; NA_character_; numeric(0); 1:4; c(2, NA, -1)
-    c(a = 1, b = 2); letters[1:3]; factor(c("u", NA, "v")); list(); list(a = 1, list(2))
-    diag(2); matrix(1:6, 2); array(1:8, c(2, 2, 2)); women[1:4, ]; iris[0, ]
-    table(c(1, 1, 2)); sum; fit; function(x) x; y ~ x; weight ~ height; quote(a)
+VALUES = """NULL; NA; 0; -1; 2.5; 3L; Inf; TRUE; "a"; ""; NA_character_; numeric(0); 1:4
+    c(2, NA, -1); c(a = 1, b = 2); letters[1:3]; factor(c("u", NA, "v")); list()
+    list(a = 1, list(2)); diag(2); matrix(1:6, 2); array(1:8, c(2, 2, 2)); women[1:4, ]
+    iris[0, ]; table(c(1, 1, 2)); sum; fit; function(x) x; y ~ x; weight ~ height; quote(a)
     quote(f(1)); new.env(); x; d"""
 FORMS = """?[?] / ?[?, ?] / ?[[?]] / ?[[?, ?]] / ?$a / ?[, ?, drop = ?] / -? / !? / ?(?) / if (?) 1
     z <- ?; z[?] <- ?; z / z <- ?; z[[?]] <- ?; z / z <- ?; z[?, ?] <- ?; z / z <- ?; z$a <- ?; z

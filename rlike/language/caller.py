@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rlike.errors import RlikeError, users_frame
 from rlike.language.environment import ABSENT, Arguments, Environment, LazyVariables
 from rlike.language.evaluator import Function, current_frame
 from rlike.language.library import EVERY_FUNCTION
-from rlike.syntax import Call, Node, Symbol, is_syntactic
+from rlike.syntax import Call, Node, Symbol, call
 from rlike.values import Opaque, Vector, as_node, double, to_python, to_r
 
 _LONGEST_SPELT_OUT = 12
@@ -99,8 +100,8 @@ def calling_environment() -> Environment:
 def written(parameter: str, value: Any) -> Node:
     """The code that the caller wrote for an argument, for `Call:` and `data:` lines.
 
-    Python keeps no such code, so there it is the caller's name for the object, or a short value
-    spelt out, or else the parameter's name.
+    Python keeps no such code, so there it is the caller's name for the object, or `frame$column`,
+    or a short value spelt out, or else the parameter's name.
     """
     frame = current_frame.get()
     if frame:
@@ -113,8 +114,8 @@ def written(parameter: str, value: Any) -> Node:
         return value
     if isinstance(value, Opaque):
         return getattr(value, "code", None) or Symbol(parameter)
-    if isinstance(name := getattr(value, "name", None), str) and is_syntactic(name):
-        return Symbol(name)
+    if isinstance(value, pd.Series) and (holder := _frame_holding(value)):
+        return call("$", Symbol(holder), Symbol(value.name))
     is_short = not hasattr(value, "__len__") or len(value) <= _LONGEST_SPELT_OUT
     if isinstance(value, str) or (is_short and not callable(value)):
         converted = double(value) if type(value) is int else to_r(value)
@@ -127,5 +128,17 @@ def _python_name(value: Any) -> str | None:
     for scope in python_scopes():
         for name, candidate in list(scope.items()):
             if candidate is value and not name.startswith("_"):
+                return name
+    return None
+
+
+def _frame_holding(column: pd.Series) -> str | None:
+    """The caller's name for a frame with this column. The name is no proof: `1 / x` keeps it."""
+    if not isinstance(column.name, str):
+        return None
+    for scope in python_scopes():
+        for name, frame in list(scope.items()):
+            is_candidate = isinstance(frame, pd.DataFrame) and not name.startswith("_")
+            if is_candidate and column.name in frame and column.equals(frame[column.name]):
                 return name
     return None

@@ -96,6 +96,9 @@ def missing_function(name: str, env: Environment) -> UnsupportedError:
     homes = [package for package, functions in PACKAGES.items() if name in functions]
     if homes:
         return UnsupportedError(f"{message}; it needs library({homes[0]})")
+    module, _, bare = name.partition(".")
+    if module in ("np", "numpy", "math", "pd") and env.has(bare):
+        return UnsupportedError(f"{message}: this is R, not Python, so write {bare}()")
     if env.has(name):
         return UnsupportedError(f"{message}: '{name}' is not a function; is an operator missing?")
     message += ": it is not defined here, and rlike does not support it"

@@ -16,6 +16,11 @@ class Node:
     __slots__ = ("span",)
     span: Span | None
 
+    def __repr__(self) -> str:
+        from rlike.syntax.deparse import deparse  # It imports the nodes.
+
+        return deparse(self)
+
 
 class Symbol(Node):
     __slots__ = ("name",)

@@ -13,7 +13,7 @@ from functools import cached_property, reduce
 from operator import and_, or_
 from typing import TypeAlias
 
-from rlike.errors import RlikeError
+from rlike.errors import RlikeError, UnsupportedError
 from rlike.syntax import Call, Constant, Inline, Node, Symbol, all_names, call, deparse, substitute
 
 MAX_TERMS = 20_000
@@ -175,6 +175,10 @@ class _Expander:
             return self.subtract({}, inner) if node.name == "-" else self.terms(inner)
         if isinstance(node, Call) and node.name == "~":
             raise RlikeError("invalid model formula: it has a second '~'", node.span)
+        if isinstance(node, Call) and node.name == "|" and _starts_with_number(node):
+            raise UnsupportedError(
+                "mixed models, with terms such as (1 | g), are not supported", node.span
+            )
         if isinstance(node, Inline) and not isinstance(spelt := node.spell(node.value), Call):
             return self.operand(spelt)
         return {self.variable(node): None}
@@ -250,6 +254,12 @@ def _members(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+def _starts_with_number(node: Node) -> bool:
+    while isinstance(node, Call) and node.name in ("|", "+") and node.operands:
+        node = node.operands[0]
+    return isinstance(node, Constant) and node.kind == "double"
 
 
 def _is_null(node: Node) -> bool:

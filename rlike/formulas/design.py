@@ -11,7 +11,12 @@ from typing import Any
 from rlike.base.files.stray_words import check_not_spoilt_numbers
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.formulas.algebra import Expansion
-from rlike.formulas.factor_contrasts import as_coded, checked_contrasts, default_contrasts
+from rlike.formulas.factor_contrasts import (
+    SHORT_NAMES,
+    as_coded,
+    checked_contrasts,
+    default_contrasts,
+)
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.formulas.levels import with_levels
 from rlike.formulas.recipe import (
@@ -104,9 +109,10 @@ def _factor_input(
     if stated is not None and stated.kind != "character":
         return FactorInput(name, levels, stated, stated, column.kind == "logical")
     function_name = default_contrasts(factor) if stated is None else stated.data[0]
-    matrix, stated = _named_contrasts(
-        find_function(function_name, frame.terms.env), function_name, levels
-    )
+    if function_name in SHORT_NAMES:
+        raise RlikeError(f"the contrast function for '{name}' is called \"contr.{function_name}\"")
+    function = find_function(function_name, frame.terms.env)
+    matrix, stated = _named_contrasts(function, function_name, levels)
     return FactorInput(name, levels, matrix, stated, column.kind == "logical")
 
 

@@ -14,7 +14,7 @@ from rlike.session import current_session
 from rlike.syntax import Symbol
 from rlike.values import Data, Vector, character, encode, make_factor, make_matrix, to_r
 
-_SHORT_NAMES = ("poly", "helmert", "sum", "treatment", "SAS")
+SHORT_NAMES = ("poly", "helmert", "sum", "treatment", "SAS")
 _TRUTH_LEVELS = character(["FALSE", "TRUE"])
 _RANK_TOLERANCE = 1e-7
 
@@ -65,7 +65,7 @@ def _with_contrasts(
         value = character(
             default_contrasts(object), ["ordered" if "ordered" in object.classes else "unordered"]
         )
-    elif isinstance(contr.node, Symbol) and contr.node.name in _SHORT_NAMES:
+    elif isinstance(contr.node, Symbol) and contr.node.name in SHORT_NAMES:
         value = character(f"contr.{contr.node.name}")
     else:
         value = contr.force()

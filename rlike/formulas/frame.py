@@ -80,7 +80,7 @@ class ModelFrame:
 
     @property
     def weights(self) -> Floats | None:
-        return self.numbers("(weights)") if "(weights)" in self.named else None
+        return self._one_a_row("(weights)") if "(weights)" in self.named else None
 
     @cached_property
     def offset(self) -> Floats | None:
@@ -88,7 +88,7 @@ class ModelFrame:
         names = [self.names[at] for at in self.terms.offsets] + ["(offset)"] * (
             "(offset)" in self.named
         )
-        parts = [self.numbers(name) for name in names]
+        parts = [self._one_a_row(name) for name in names]
         return sum(parts[1:], parts[0]) if parts else None
 
     def numbers(self, name: str) -> Floats:
@@ -99,6 +99,12 @@ class ModelFrame:
             found = "a factor" if column.is_factor else "text"
             raise RlikeError(f"'{name}' must be numeric, but it is {found}")
         return column.array if len(column) > self.n_rows else column.raw
+
+    def _one_a_row(self, name: str) -> Floats:
+        values = self.numbers(name)
+        if values.ndim > 1:
+            raise RlikeError(f"'{name}' must have one number a row, not {values.shape[1]}")
+        return values
 
     def numeric_response(self) -> Floats:
         if not self.terms.has_response:

@@ -7,6 +7,7 @@ unbalanced design these depend on the order of the terms, as the sums of squares
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,7 +60,7 @@ class FactorTerm:
 
     @cached_property
     def sizes(self) -> Floats:
-        return np.bincount(self._cells, minlength=check_length(np.prod(self.shape))).astype(float)
+        return np.bincount(self._cells, minlength=check_length(math.prod(self.shape))).astype(float)
 
     def effects(self) -> Floats:
         return self._cell_averages([self.number])

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Callable
 
 import numpy as np
-import scipy
 
 from rlike.errors import RlikeError, warn
 from rlike.inference.contingency import (
@@ -22,16 +19,12 @@ from rlike.inference.tails import Alternative, choose_tail, tail_areas
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.distributions.discrete import log_choose
+from rlike.numerics.distributions.tables import SAME_RARITY, chance_of_as_rare, rarity
 from rlike.numerics.roots import find_root
 from rlike.values import Data
 
 _METHOD = "Fisher's Exact Test for Count Data"
 _LEAST_ODDS = 2.0**-52
-_MOST_COLUMNS_TRIED = 300_000
-_MOST_PARTIAL_TABLES = 30_000_000
-_LOG_TOLERANCE = 1e-7
-
-Totals: TypeAlias = tuple[int, ...]
 
 
 @r_function("fisher.test", package="stats")
@@ -57,7 +50,7 @@ def fisher_test(
     if counts.shape != (2, 2):
         counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
         method = _METHOD + (simulation_note(b) if simulate_p_value else "")
-        p_value = _simulated_p_value(counts, b) if simulate_p_value else _exact_p_value(counts)
+        p_value = _simulated_p_value(counts, b) if simulate_p_value else chance_of_as_rare(counts)
         return HTest(method, label, p_value, alternative=alternative)
     if not or_ >= 0:
         raise RlikeError(f"'or' must be a single number between 0 and Inf, not {or_}")
@@ -123,72 +116,7 @@ def _odds_where(rising: Callable[[float], float]) -> float:
     return 1 / find_root(lambda inverse: rising(1 / inverse), _LEAST_ODDS, 1).x
 
 
-def _log_factorials(counts: Floats) -> Floats:
-    return scipy.special.gammaln(counts + 1)
-
-
 def _simulated_p_value(counts: Floats, replicates: int) -> float:
-    rarities = _log_factorials(simulated_tables(counts, replicates)).sum(axis=(1, 2))
-    as_rare = rarities >= _log_factorials(counts).sum() - _LOG_TOLERANCE
+    rarities = rarity(simulated_tables(counts, replicates).reshape(replicates, -1))
+    as_rare = rarities >= rarity(counts.ravel()) - SAME_RARITY
     return (1 + int(as_rare.sum())) / (replicates + 1)
-
-
-def _exact_p_value(counts: Floats) -> float:
-    """Sum the chances of all tables as rare as this one, adding a column at a time.
-
-    A table's chance is a constant over the product of its cells' factorials; call the log of that
-    product its rarity. What may follow some columns depends only on the row totals still to be
-    used, in any order, so partial tables are pooled by those totals and then by their rarity.
-    """
-    counts = counts.T if len(counts) > counts.shape[1] else counts
-    rows, columns = counts.sum(axis=1), np.sort(counts.sum(axis=0))
-    partial = {tuple(sorted(map(int, rows))): (np.zeros(1), np.ones(1))}
-    budget = _Budget()
-    for total in columns[:-1]:
-        partial = _with_column(partial, int(total), budget)
-    threshold = _log_factorials(counts).sum() - _LOG_TOLERANCE
-    constant = _log_factorials(np.append(rows, columns)).sum() - math.lgamma(rows.sum() + 1)
-    p_value = 0.0
-    for last_column, (rarities, ways) in partial.items():
-        rarities = rarities + sum(math.lgamma(cell + 1) for cell in last_column)
-        p_value += (ways * np.exp(constant - rarities))[rarities >= threshold].sum()
-    return min(1.0, float(p_value))
-
-
-class _Budget:
-    def __init__(self) -> None:
-        self.columns = self.tables = 0
-
-    def spend(self, tables: int) -> None:
-        self.columns += 1
-        self.tables += tables
-        if self.columns > _MOST_COLUMNS_TRIED or self.tables > _MOST_PARTIAL_TABLES:
-            raise RlikeError(
-                "the table is too large for an exact test; use simulate.p.value = TRUE"
-            )
-
-
-def _with_column(
-    partial: dict[Totals, tuple[Floats, Floats]], total: int, budget: _Budget
-) -> dict[Totals, tuple[Floats, Floats]]:
-    arrivals = defaultdict(list)
-    for totals, (rarities, ways) in partial.items():
-        for cells in _columns_within(totals, total):
-            budget.spend(len(ways))
-            left = tuple(sorted(room - cell for room, cell in zip(totals, cells, strict=True)))
-            arrivals[left].append((rarities + sum(math.lgamma(cell + 1) for cell in cells), ways))
-    pooled = {}
-    for left, parts in arrivals.items():
-        rarities, ways = map(np.concatenate, zip(*parts, strict=True))
-        _, first, same = np.unique(rarities.round(9), return_index=True, return_inverse=True)
-        pooled[left] = rarities[first], np.bincount(same, ways)
-    return pooled
-
-
-def _columns_within(totals: Totals, total: int) -> Iterator[Totals]:
-    if len(totals) == 1:
-        yield (total,)
-        return
-    for cell in range(max(0, total - sum(totals[1:])), min(total, totals[0]) + 1):
-        for others in _columns_within(totals[1:], total - cell):
-            yield (cell, *others)

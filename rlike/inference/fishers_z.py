@@ -71,7 +71,7 @@ def fisher_z_test(
     precision, df = float(weights.sum()), len(sizes) - 1
     z = float(weights @ each_z / precision)
     statistic = (z - math.atanh(rho)) * math.sqrt(precision)
-    disagreement = weights @ (each_z - z) ** 2
+    disagreement = float(weights @ (each_z - z) ** 2)
     agreement = chi_squared_test("Test of equal correlations", label, "Q", disagreement, df)
     return FisherZTest(
         f"Fisher's z test of {f'{len(sizes)} pooled correlations' if df else 'a correlation'}",

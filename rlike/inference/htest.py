@@ -65,7 +65,7 @@ class Interval(tuple[float, float]):
     conf_level: float
 
     def __new__(cls, limits: tuple[float, float], conf_level: float = 0.95) -> Self:
-        interval = super().__new__(cls, map(float, limits))  # type: ignore[arg-type]
+        interval = super().__new__(cls, map(float, limits))
         interval.conf_level = conf_level
         return interval
 

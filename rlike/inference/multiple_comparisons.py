@@ -174,5 +174,7 @@ def _each_pair(
     method = one_of("p.adjust.method", method, Adjustment)
     table = np.full((len(groups.levels) - 1,) * 2, NA)
     rows, columns = np.tril_indices(len(table))
-    table[rows, columns] = p_adjust(np.array(list(map(compare, rows + 1, columns))), method)
+    table[rows, columns] = p_adjust(
+        np.array(list(map(compare, (rows + 1).tolist(), columns.tolist()))), method
+    )
     return Matrix.of(table, groups.levels[1:], groups.levels[:-1]), method

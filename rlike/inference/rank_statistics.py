@@ -31,7 +31,7 @@ class Observed(NamedTuple):
 
     def z(self, alternative: Alternative, correct: bool) -> float:
         distance = self.value - self.mean
-        side = {"greater": 1, "less": -1}.get(alternative, np.sign(distance))
+        side = {"greater": 1, "less": -1}.get(alternative) or float(np.sign(distance))
         corrected = distance - 0.5 * side * correct
         return corrected / math.sqrt(self.variance) if self.variance > 0 else math.nan
 

@@ -18,6 +18,7 @@ from rlike.display import (
     render_table,
 )
 from rlike.errors import UnsupportedError
+from rlike.inference.term_parts import Parts, term_parts
 from rlike.language import Formula, r_function, r_method
 from rlike.models.accessors import coef
 from rlike.models.analysis_of_variance import term_sums
@@ -28,7 +29,7 @@ from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import format_numbers, zap_small
 from rlike.session import current_session
 from rlike.syntax import Call, Node
-from rlike.values import RowNames, Vector, object_array, r_list, to_r
+from rlike.values import Data, RowNames, Vector, object_array, r_list, to_r
 
 _INTERCEPT = "(Intercept)"
 _BALANCE_TOLERANCE = 2.0**-26
@@ -49,7 +50,7 @@ class MultipleAovFit(MultipleFit):
     r_class: ClassVar[tuple[str, ...]] = ("maov", "aov", "mlm", "lm")
 
     def printed(self, digits: int | None = None, intercept: bool = False) -> str:
-        return _fit_text(self, dict(zip(self.titles, self.fits, strict=True)), intercept)
+        return _fit_text(self, _by_response(self), intercept)
 
 
 def refuse_strata(formula: Formula) -> None:
@@ -62,14 +63,27 @@ def refuse_strata(formula: Formula) -> None:
             pending += node.operands
 
 
-def _sources(fit: LinearFit, intercept: bool) -> tuple[list[str], Floats, Floats]:
-    """The name, degrees of freedom and sum of squares of each term, and of the residuals."""
-    dfs, squares = term_sums(fit)
-    dfs, squares = np.append(dfs, fit.residual_df), np.append(squares, fit.residual_deviance)
-    dfs[0] *= intercept
-    shown = dfs.nonzero()[0]
-    names = [_INTERCEPT, *fit.frame.terms.labels, "Residuals"]
-    return [names[source] for source in shown], dfs[shown], squares[shown]
+def _by_response(model: MultipleFit) -> dict[str, LinearFit]:
+    return dict(zip(model.titles, model.fits, strict=True))
+
+
+def _sources(
+    fit: LinearFit, intercept: bool, parts: Parts | None = None
+) -> tuple[list[str], Floats, Floats]:
+    """The names, degrees of freedom and sums of squares of the terms and the residuals."""
+    rows = []
+    for label, df, square in zip(
+        [_INTERCEPT, *fit.frame.terms.labels], *term_sums(fit), strict=True
+    ):
+        if df and (intercept or label != _INTERCEPT):
+            rows.append((label, df, square))
+            for name, columns in (parts or {}).get(label, {}).items():
+                effects = fit.solution.effects[np.isin(fit.solution.kept, columns)]
+                rows.append((f"  {label}: {name}", len(effects), effects @ effects))
+    if fit.residual_df:
+        rows.append(("Residuals", fit.residual_df, fit.residual_deviance))
+    dfs, squares = np.array([row[1:] for row in rows], float).reshape(-1, 2).T
+    return [row[0] for row in rows], dfs, squares
 
 
 def _fit_text(model: LinearFit | MultipleFit, fits: dict[str, LinearFit], intercept: bool) -> str:
@@ -134,23 +148,31 @@ def _with_padded_names(table: Vector) -> Vector:
 
 
 @r_function("summary.aov", package="stats")
-def summary_aov(object: LinearFit | MultipleFit, intercept: bool = False) -> AovSummary:
-    """The sequential analysis of variance, with a row for the intercept if asked."""
-    fits = (
-        {"": object}
-        if isinstance(object, LinearFit)
-        else dict(zip(object.titles, object.fits, strict=True))
+def summary_aov(
+    object: LinearFit | MultipleFit,
+    intercept: bool = False,
+    split: Data = None,
+    expand_split: bool = True,
+) -> AovSummary:
+    """The sequential analysis of variance, with a row for the intercept if asked.
+
+    `split` gives rows to parts of terms, as in `{"dose": {"linear": 1, "rest": [2, 3]}}`, where
+    the numbers count a term's contrasts from 1. `expand_split` carries them into interactions.
+    """
+    parts = (
+        {} if split is None else term_parts(object.frame.terms, object.recipe, split, expand_split)
     )
-    tables = {name: _table(fit, intercept) for name, fit in fits.items()}
+    fits = {"": object} if isinstance(object, LinearFit) else _by_response(object)
+    tables = {name: _table(fit, intercept, parts) for name, fit in fits.items()}
     return AovSummary(tables, object.frame.omitted)
 
 
 r_method("summary", on=(AovFit, MultipleAovFit))(summary_aov)
 
 
-def _table(fit: LinearFit, intercept: bool) -> AnovaTable:
-    names, dfs, squares = _sources(fit, intercept)
-    columns = {"Df": dfs, "Sum Sq": squares, "Mean Sq": squares / dfs}
+def _table(fit: LinearFit, intercept: bool, parts: Parts) -> AnovaTable:
+    names, dfs, squares = _sources(fit, intercept, parts)
+    columns = {"Df": dfs, "Sum Sq": squares, "Mean Sq": squares / np.where(dfs, dfs, NA)}
     if fit.residual_df:
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = columns["Mean Sq"][:-1] / fit.dispersion

@@ -2,113 +2,26 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlike.display import Matrix, as_result, call_text, show
+from rlike.display import Matrix, as_result, show
 from rlike.errors import RlikeError, warn
 from rlike.inference.bootstrap import limits
+from rlike.inference.bootstrap.interval_tables import WORDINGS, BootstrapIntervals
 from rlike.inference.bootstrap.replicates import Bootstrap, python_call
 from rlike.inference.samples import numbers_in
 from rlike.language import matched_call, one_of, r_function
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.decimals import number_text
-from rlike.syntax import Call
-from rlike.values import Data, Record, double, record, to_r
+from rlike.values import Data, double, to_r
 
 IntervalType: TypeAlias = Literal["norm", "basic", "stud", "perc", "bca", "all"]
 Transform: TypeAlias = Callable[..., Any] | None
 
-_FEW_BEYOND = 10
 _SAME_VALUE = 1e-12
-
-
-class _Wording(NamedTuple):
-    component: str
-    heading: str
-    name: str
-
-
-_WORDINGS = {
-    "norm": _Wording("normal", "      Normal        ", "normal"),
-    "basic": _Wording("basic", "      Basic         ", "basic"),
-    "stud": _Wording("student", "    Studentized     ", "studentized"),
-    "perc": _Wording("percent", "     Percentile     ", "percentile"),
-    "bca": _Wording("bca", "       BCa          ", "BCa"),
-}
-
-
-@record
-class BootstrapIntervals(Record):
-    """A table for each type that was asked for, with a row for each level.
-
-    Its columns are the level, the two order statistics used (but for `normal`), and the limits.
-    """
-
-    r: int
-    t0: Any
-    call: Call
-    _scales: str
-    normal: Matrix | None = None
-    basic: Matrix | None = None
-    student: Matrix | None = None
-    percent: Matrix | None = None
-    bca: Matrix | None = None
-
-    r_class: ClassVar[tuple[str, ...]] = ("bootci",)
-
-    def component_names(self) -> tuple[str, ...]:
-        return ("R", "t0", "call", *(wording.component for wording in self._tables()))
-
-    def _tables(self) -> dict[_Wording, Floats]:
-        tables = {wording: getattr(self, wording.component) for wording in _WORDINGS.values()}
-        return {
-            wording: to_r(table).array for wording, table in tables.items() if table is not None
-        }
-
-    def __str__(self) -> str:
-        return (
-            "BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\n"
-            f"Based on {self.r} bootstrap replicates\n\nCALL : \n{call_text(self.call)}\n\n"
-            f"Intervals : {''.join(_blocks(self._tables()))}"
-            f"Calculations {self._scales}\n{''.join(_cautions(self._tables(), self.r))}"
-        )
-
-
-def _blocks(tables: dict[_Wording, Floats]) -> Iterator[str]:
-    """The intervals side by side, in two blocks if there are more than three."""
-    ends = np.array([table[:, -2:] for table in tables.values()])
-    largest = np.abs(ends[np.isfinite(ends)]).max(initial=0)
-    decimals = max(0, 4 - math.ceil(math.log10(max(largest, 1))))
-    width = max(len(f"{end:.{decimals}f}") for end in (-1, *ends.ravel()))
-    texts = np.reshape([_end_text(end, decimals).rjust(width) for end in ends.ravel()], ends.shape)
-    headings, levels = [each.heading for each in tables], next(iter(tables.values()))[:, 0]
-    for block in np.array_split(range(len(tables)), 1 if len(tables) <= 3 else 2):
-        rows = (
-            f"\n{number_text(100 * level)}%   "
-            + " ".join(f"({lower}, {upper} )  " for lower, upper in texts[block, row])
-            for row, level in enumerate(levels)
-        )
-        yield f"\nLevel{''.join(headings[column] for column in block)}{' '.join(rows)}\n"
-
-
-def _end_text(end: float, decimals: int) -> str:
-    return f"{round(end, decimals) + 0:.{decimals}f}" if math.isfinite(end) else number_text(end)
-
-
-def _cautions(tables: dict[_Wording, Floats], count: int) -> Iterator[str]:
-    for wording, table in tables.items():
-        if wording.component == "normal":
-            continue
-        beyond = min(table[:, 1:3].min(), count + 1 - table[:, 1:3].max())
-        if beyond <= 1:
-            title = wording.name[0].upper() + wording.name[1:]
-            yield f"Warning : {title} Intervals used Extreme Quantiles\n"
-        if beyond <= _FEW_BEYOND:
-            yield f"Some {wording.name} intervals may be unstable\n"
 
 
 class _Estimates(NamedTuple):
@@ -122,8 +35,9 @@ class _Estimates(NamedTuple):
 
     def transformed(self, h: Transform, hdot: Transform) -> _Estimates:
         t0, variance, variances = np.array([self.t0]), self.variance, self.variances
-        if hdot and variance is not None and variances is not None:
+        if hdot and variance is not None:
             variance *= _applied(hdot, t0)[0] ** 2
+        if hdot and variances is not None:
             variances = variances * _applied(hdot, self.t) ** 2
         return _Estimates(_applied(h, t0)[0], _applied(h, self.t), variance, variances, self.usable)
 
@@ -174,15 +88,14 @@ def boot_ci(
             return limits.weight_influence(boot_out, columns[0])
         return limits.regression_influence(boot_out, plain.t, plain.usable)
 
-    wanted = [each for each in _WORDINGS if each in types or "all" in types]
+    wanted = [each for each in WORDINGS if each in types or "all" in types]
     if "all" in types and boot_out.sim == "parametric" and L is None:
         wanted.remove("bca")
     estimates = plain.transformed(h, hdot)
-    found = {kind: _limits(kind, estimates, levels, influence) for kind in wanted}
+    stated = None if var_t0 is None else estimates.variance
+    found = {kind: _limits(kind, estimates, levels, stated, influence) for kind in wanted}
     tables = {
-        _WORDINGS[kind].component: _table(levels, each, hinv)
-        for kind, each in found.items()
-        if each
+        WORDINGS[kind].component: _table(levels, each, hinv) for kind, each in found.items() if each
     }
     if not tables:
         raise RlikeError("bootstrap variances needed for studentized intervals; see 'index'")
@@ -232,12 +145,17 @@ def _estimates(
 
 
 def _limits(
-    kind: str, estimates: _Estimates, levels: Floats, influence: Callable[[], Floats]
+    kind: str,
+    estimates: _Estimates,
+    levels: Floats,
+    stated: float | None,
+    influence: Callable[[], Floats],
 ) -> limits.Limits | None:
+    """The normal interval uses the replicates' variance unless one was `stated`."""
     t0, t, variance, variances, _ = estimates
     match kind:
         case "norm":
-            return limits.normal_limits(t0, t, levels)
+            return limits.normal_limits(t0, t, levels, stated)
         case "basic":
             return limits.basic_limits(t0, t, levels)
         case "perc":

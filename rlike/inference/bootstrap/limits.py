@@ -42,8 +42,9 @@ def _quantiles(replicates: Floats, chances: Floats) -> Limits:
     )
 
 
-def normal_limits(t0: float, t: Floats, levels: Floats) -> Limits:
-    return Limits(2 * t0 - t.mean() + t.std(ddof=1) * scipy.special.ndtri(_tails(levels)))
+def normal_limits(t0: float, t: Floats, levels: Floats, variance: float | None) -> Limits:
+    deviation = t.std(ddof=1) if variance is None else np.sqrt(variance)
+    return Limits(2 * t0 - t.mean() + deviation * scipy.special.ndtri(_tails(levels)))
 
 
 def percentile_limits(t: Floats, levels: Floats) -> Limits:

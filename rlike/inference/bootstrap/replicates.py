@@ -113,7 +113,7 @@ class Bootstrap(Record):
 
     def printed(self, digits: int | None = None) -> str:
         """R's text: the call, and the bias and standard error of each statistic."""
-        is_lost = np.isnan(self.t).all(axis=0)
+        is_lost = np.count_nonzero(np.isnan(self.t), axis=0) == len(self.t)
         labels = np.array([f"t{number}*" for number in range(1, len(is_lost) + 1)], object)
         figures = np.column_stack([to_r(self.t0).data, self.bias, self.std_error])[~is_lost]
         table = make_matrix(figures, labels[~is_lost], ["original", " bias  ", " std. error"])
@@ -194,7 +194,7 @@ def _strata(data: Data, strata: Data) -> Ints:
 
 
 def _stacked(values: Iterator[Vector], original: Vector) -> Floats:
-    rows = []
+    rows: list[Floats] = []
     for value in values:
         if len(value) != len(original):
             raise RlikeError(

@@ -60,8 +60,14 @@ def binom_test(
 def _binomial_p_value(successes: int, trials: int, p: float, alternative: Alternative) -> float:
     law = Binomial(trials, p)
     if alternative == "two.sided":
-        masses = np.exp(law.log_mass(np.arange(check_length(trials) + 1.0)))
-        return no_likelier_mass(masses, masses[successes])
+        # Further than this from the mean, every mass underflows.
+        reach = 40 * math.sqrt(trials * p * (1 - p)) + 1000
+        least, most = max(0, math.floor(trials * p - reach)), min(trials, trials * p + reach)
+        check_length(most - least)
+        masses = np.exp(
+            law.log_mass(np.append(successes, np.arange(least, math.floor(most) + 1.0)))
+        )
+        return no_likelier_mass(masses[1:], masses[0])
     lower, upper = law.tail(np.array(successes), True), law.tail(np.array(successes - 1), False)
     return choose_tail(alternative, float(lower), float(upper))
 

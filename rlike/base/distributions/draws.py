@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from rlike.base.distributions.continuous import gamma_scale
 from rlike.base.distributions.discrete import success_chance
-from rlike.base.vectors.operands import count_operand, has_na, numeric_operand, recycled
+from rlike.base.distributions.elementwise import numeric_argument
+from rlike.base.vectors.operands import count_operand, has_na, recycled
 from rlike.errors import warn
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Bools, Floats
@@ -27,16 +28,16 @@ class _Request:
     """A number of draws and their parameters, each given once or else once for every draw."""
 
     def __init__(self, function: str, n: Data, *parameters: Data) -> None:
-        counts = numeric_operand(n, function).data
+        counts = numeric_argument(n, function).data
         self.count = count_operand(counts[0], "n") if len(counts) == 1 else len(counts)
-        given = [numeric_operand(parameter, function).data for parameter in parameters]
+        given = [numeric_argument(parameter, function).data for parameter in parameters]
         self.parameters = [each if len(each) == 1 else recycled(each, self.count) for each in given]
 
     def draw(
         self, sampler: Callable[..., Floats], random: Bools, otherwise: Floats | float = np.nan
     ) -> Floats:
         """Call `sampler(stream, count, *parameters)` for the draws that are `random`."""
-        if random.all():
+        if np.count_nonzero(random) == len(random):
             return sampler(current_stream(), self.count, *self.parameters)
         random = np.broadcast_to(random, self.count)
         drawn = np.full(self.count, otherwise)
@@ -49,10 +50,19 @@ class _Request:
     def draw_scaled(self, standard: Callable[[RandomStream, int], Floats]) -> Floats:
         """Draws whose two parameters are a location and a scale."""
         location, scale = self.parameters
+
+        def sampler(stream: RandomStream, count: int, location: Floats, scale: Floats) -> Floats:
+            return standard(stream, count) * scale + location
+
+        if (
+            len(location) == len(scale) == 1
+            and math.isfinite(location[0] + scale[0])
+            and scale[0] > 0
+        ):
+            return sampler(current_stream(), self.count, location[0], scale[0])
+        random = _is_positive(scale) & np.isfinite(location)
         return self.draw(
-            lambda stream, count, location, scale: location + scale * standard(stream, count),
-            _is_positive(scale) & np.isfinite(location),
-            np.where((scale >= 0) & (scale < np.inf), location, np.nan),
+            sampler, random, np.where((scale >= 0) & (scale < np.inf), location, np.nan)
         )
 
 

@@ -49,19 +49,28 @@ def quantile(
     return _evaluate(compute, family, arguments)
 
 
+def numeric_argument(argument: Data, function: str) -> Vector:
+    """As `numeric_operand`, but quicker for the plain numbers that most parameters are."""
+    if type(argument) in (int, float):
+        return Vector("double", np.array([argument], float))
+    return numeric_operand(argument, function)
+
+
 def _evaluate(
     compute: Callable[[Family, Floats], Floats],
     family: Callable[..., Family],
     arguments: Sequence[Data],
 ) -> Any:
-    vectors = [numeric_operand(argument, "a distribution function") for argument in arguments]
+    vectors = [numeric_argument(argument, "a distribution function") for argument in arguments]
     if not all(map(len, vectors)):
         return np.empty(0)
     longest = max(vectors, key=len)
     arrays = [v.data if len(v) == 1 else recycled(v.data, len(longest)) for v in vectors]
     with np.errstate(all="ignore"):
         distribution = family(*arrays[1:])
-        values = np.where(distribution.is_valid(), compute(distribution, arrays[0]), np.nan)
+        values, valid = compute(distribution, arrays[0]), distribution.is_valid()
+    if np.count_nonzero(valid) < len(valid):
+        values = np.where(valid, values, np.nan)
     if has_na(values) or has_na(arrays[0]):
         values = _with_missing(values, arrays)
     return for_caller(Vector("double", values, longest.attrs), arguments[0])

@@ -22,6 +22,9 @@ Use = Literal["everything", "all.obs", "complete.obs", "na.or.complete", "pairwi
 Method = Literal["pearson", "kendall", "spearman"]
 Statistic = Callable[[Floats, Floats], Floats]
 
+# Centring this many rows at a time keeps them in the cache until they are multiplied.
+_ROWS_AT_ONCE = 4096
+
 
 @np.errstate(all="ignore")
 def between_columns(x: Data, y: Data, use: Use, statistic: Statistic, function: str) -> Vector:
@@ -93,12 +96,18 @@ def _around_missing(a: Floats, b: Floats, use: Use, statistic: Statistic) -> Flo
 
 def cross_covariance(a: Floats, b: Floats) -> Floats:
     """The covariance of each column of `a` with each column of `b`."""
-    centred = _centred(a)
-    return centred.T @ (centred if b is a else _centred(b)) / (len(a) - 1)
+    a_means = _means(a)
+    b_means = a_means if b is a else _means(b)
+    products = np.zeros((a.shape[1], b.shape[1]))
+    for start in range(0, len(a), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        centred = a[rows] - a_means
+        products += centred.T @ (centred if b is a else b[rows] - b_means)
+    return products / (len(a) - 1)
 
 
-def _centred(columns: Floats) -> Floats:
-    return columns - (wide_sum(columns) / len(columns)).astype(float)
+def _means(columns: Floats) -> Floats:
+    return (wide_sum(columns) / len(columns)).astype(float)
 
 
 def _rank_covariance(a: Floats, b: Floats) -> Floats:

@@ -131,6 +131,8 @@ def _estimates(
         if len(columns) == 2:
             variance = observed[columns[1]] if variance is None else variance
             variances = result.t[:, columns[1]] if variances is None else variances
+        else:
+            variances = None  # As in R, `var.t` then counts only together with `t`.
     replicates = numbers_in(t, "t")
     if len(replicates) != len(result.t) or (
         variances is not None and len(variances) != len(replicates)

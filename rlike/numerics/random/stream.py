@@ -24,6 +24,8 @@ SampleKind: TypeAlias = Literal["Rounding", "Rejection"]
 _STATE_WORDS = 624
 _DISCARDED_WORDS = 51
 _SMALLEST_UNIFORM = 0.5 / (2**32 - 1)
+# Each refill draws more uniforms than were asked for, and more again the longer a stream runs.
+_FIRST_SPARE, _MOST_SPARE = 128, 8192
 # Work on this many draws at a time, so that temporaries stay in the cache.
 BLOCK = 1 << 15
 # One uniform has too few bits for the normal's tails, so each normal draw joins two.
@@ -48,18 +50,22 @@ class RandomStream:
         }
         self._buffer: Floats = np.empty(0)
         self._position = 0
+        self._spare = _FIRST_SPARE
 
     def peek(self, count: int) -> Floats:
         """The next `count` uniforms, without using them up."""
         ahead = self._buffer[self._position :]
         if len(ahead) < count:
-            words = self._twister.integers(2**32, size=count - len(ahead) + 1024, dtype=np.uint32)
+            words = self._twister.integers(
+                2**32, size=count - len(ahead) + self._spare, dtype=np.uint32
+            )
             self._buffer = np.empty(len(ahead) + len(words))
             self._buffer[: len(ahead)] = ahead
             fresh = np.multiply(words, 2.0**-32, out=self._buffer[len(ahead) :])
             if not words.all():
                 fresh[words == 0] = _SMALLEST_UNIFORM
             ahead, self._position = self._buffer, 0
+            self._spare = min(2 * self._spare, _MOST_SPARE)
         return ahead[:count]
 
     def skip(self, count: int) -> None:
@@ -83,8 +89,10 @@ class RandomStream:
         for start in range(0, count, BLOCK):
             block = drawn[start : start + BLOCK]
             pairs = self.uniforms(2 * len(block))
-            joined = np.floor(pairs[::2] * NORMAL_RESOLUTION) + pairs[1::2]
-            scipy.special.ndtri(joined / NORMAL_RESOLUTION, out=block)
+            np.floor(pairs[::2] * NORMAL_RESOLUTION, out=block)
+            block += pairs[1::2]
+            block *= 1 / NORMAL_RESOLUTION
+            scipy.special.ndtri(block, out=block)
         return drawn
 
     def accepted(

@@ -22,7 +22,7 @@ c(intercept = mean(vehicles) - slope * mean(accidents), slope = slope)
 
 # The variance and standard error of estimate. summary() divides by N - 2 instead.
 variance <- mean((vehicles - mean(vehicles))^2) * (1 - r^2)
-c(variance = variance, error = sqrt(variance))
+round(c(variance = variance, error = sqrt(variance)), 3)
 
 # Rescaling leaves r alone, apart from its sign.
 cor(100 * accidents, 3 - vehicles)

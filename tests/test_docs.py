@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -51,3 +52,9 @@ def test_r_examples(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_function_reference_is_current():
+    expected = runpy.run_path(str(ROOT / "tools" / "list_functions.py"))["page"]()
+    is_current = (ROOT / "docs" / "functions.md").read_text(encoding="utf-8") == expected
+    assert is_current, "run python tools/list_functions.py"

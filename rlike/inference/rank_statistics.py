@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from rlike.errors import RlikeError, warn
-from rlike.inference.htest import Interval
+from rlike.inference.htest import Interval, NamedNumber
 from rlike.inference.tails import Alternative, tail_areas
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import signif
@@ -42,6 +42,7 @@ class RankStatistic(ABC):
     name: str
     title: str
     estimate_name: str
+    x: Floats
     digits: float
     largest_sample: int
     has_zeros = False
@@ -63,7 +64,9 @@ class RankStatistic(ABC):
     def ranked(self, values: Floats) -> Ranking:
         return ranking(values if self.digits == math.inf else signif(values, self.digits))
 
-    def exact_interval(self, alternative: Alternative, conf_level: float) -> tuple[Interval, float]:
+    def exact_interval(
+        self, alternative: Alternative, conf_level: float
+    ) -> tuple[Interval, NamedNumber]:
         """Bauer's interval, and the estimate of Hodges and Lehmann."""
         differences, cumulative = np.sort(self.differences()), self.cumulative()
         below, above = tail_areas(alternative, conf_level)
@@ -76,21 +79,23 @@ class RankStatistic(ABC):
             differences[depth - 1] if below else -np.inf,
             differences[-depth] if above else np.inf,
         )
-        return Interval(limits, conf_level), float(np.median(differences))
+        return Interval(limits, conf_level), NamedNumber(np.median(differences), self.estimate_name)
 
     def _achieved_level(self, alpha: float) -> float:
         return 1 - alpha
 
     def normal_interval(
         self, alternative: Alternative, conf_level: float, correct: bool, tolerance: float
-    ) -> tuple[Interval, float]:
+    ) -> tuple[Interval, NamedNumber]:
         """The shifts at which the normal approximation starts to reject, and where it is zero."""
         least, most = self.extremes()
         if not math.isfinite(most - least):
             raise RlikeError("cannot compute a confidence interval with infinite values")
+        below, above = tail_areas(alternative, conf_level)
         if least == most:
             warn("cannot compute confidence interval when all observations are zero or tied")
-            return Interval((math.nan, math.nan), 0), least
+            limits = math.nan if below else -np.inf, math.nan if above else np.inf
+            return Interval(limits, 0), NamedNumber(least, "midrange")
 
         def shift_for(z: float, correct: bool) -> float:
             def excess(shift: float) -> float:
@@ -100,11 +105,15 @@ class RankStatistic(ABC):
                 return least if excess(least) <= 0 else most
             return find_root(excess, least, most, tolerance).x
 
+        def limit(area: float, side: int) -> float:
+            if not conf_level:
+                return float(np.median(self.x))
+            return shift_for(side * scipy.special.ndtri(area), correct)
+
         conf_level = self._reachable_level(alternative, conf_level, correct)
         below, above = tail_areas(alternative, conf_level)
-        lower = shift_for(-scipy.special.ndtri(below), correct) if below else -np.inf
-        upper = shift_for(scipy.special.ndtri(above), correct) if above else np.inf
-        return Interval((lower, upper), conf_level), shift_for(0, False)
+        limits = limit(below, -1) if below else -np.inf, limit(above, 1) if above else np.inf
+        return Interval(limits, conf_level), NamedNumber(shift_for(0, False), self.estimate_name)
 
     def _reachable_level(self, alternative: Alternative, conf_level: float, correct: bool) -> float:
         return conf_level
@@ -143,8 +152,9 @@ class SignedRank(RankStatistic):
         highest, lowest = (self.at(end).z(alternative, correct) for end in self.extremes())
         alpha = 1 - conf_level
         while 0 < alpha < 1:
-            below, above = scipy.special.ndtri(tail_areas(alternative, 1 - alpha))
-            if (highest >= -below or below == -np.inf) and (lowest <= above or above == -np.inf):
+            critical = -scipy.special.ndtri(alpha if alternative == "greater" else alpha / 2)
+            reaches_below = alternative == "less" or highest >= critical
+            if reaches_below and (alternative == "greater" or lowest <= -critical):
                 break
             alpha *= 2
         if alpha > 1 - conf_level:

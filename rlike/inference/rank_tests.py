@@ -84,7 +84,7 @@ def wilcox_test(
         p_value,
         statistic=named({statistic.name: observed.value}),
         conf_int=interval,
-        estimate=None if estimate is None else named({statistic.estimate_name: estimate}),
+        estimate=estimate,
         null_value=named({"location" if samples.y is None else "location shift": mu}),
         alternative=alternative,
     )

@@ -52,3 +52,9 @@ def test_mistakes_are_named(call, error, message):
     rlike.set_seed(1)
     with pytest.raises(error, match=message):
         call(np.arange(40.0))
+
+
+def test_the_figure_has_a_histogram_and_a_quantile_plot():
+    rlike.set_seed(1)
+    page = rlike.plot(rlike.boot(np.arange(40.0), mean_of_rows, 50))
+    assert len(page.panels) == 2

@@ -64,16 +64,15 @@ class BootstrapIntervals(Record):
         return (
             "BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\n"
             f"Based on {self.r} bootstrap replicates\n\nCALL : \n{call_text(self.call)}\n\n"
-            f"Intervals : {''.join(_blocks(self._tables()))}"
+            f"Intervals : {''.join(_blocks(self._tables(), to_r(self.t0).data[0]))}"
             f"Calculations {self._scales}\n{''.join(_cautions(self._tables(), self.r))}"
         )
 
 
-def _blocks(tables: dict[_Wording, Floats]) -> Iterator[str]:
+def _blocks(tables: dict[_Wording, Floats], t0: float) -> Iterator[str]:
     """The intervals side by side, in two blocks if there are more than three."""
     ends = np.array([table[:, -2:] for table in tables.values()])
-    largest = np.abs(ends[np.isfinite(ends)]).max(initial=0)
-    decimals = max(0, 4 - math.ceil(math.log10(max(largest, 1))))
+    decimals = 4 - math.ceil(math.log10(min(max(1, abs(t0)), 1e4)))
     width = max(len(f"{end:.{decimals}f}") for end in (-1, *ends.ravel()))
     texts = np.reshape([_end_text(end, decimals).rjust(width) for end in ends.ravel()], ends.shape)
     headings, levels = [each.heading for each in tables], next(iter(tables.values()))[:, 0]

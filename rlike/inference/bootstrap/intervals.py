@@ -11,9 +11,9 @@ from rlike.display import Matrix, as_result, show
 from rlike.errors import RlikeError, warn
 from rlike.inference.bootstrap import limits
 from rlike.inference.bootstrap.interval_tables import WORDINGS, BootstrapIntervals
-from rlike.inference.bootstrap.replicates import Bootstrap, python_call
+from rlike.inference.bootstrap.replicates import Bootstrap, shown_call
 from rlike.inference.samples import numbers_in
-from rlike.language import matched_call, one_of, r_function
+from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.decimals import number_text
 from rlike.values import Data, double, to_r
@@ -67,12 +67,13 @@ def boot_ci(
     default these are the first two. Intervals are found on the scale `h`, whose derivative is
     `hdot`, and brought back by `hinv`.
     """
+    call = shown_call(boot_ci, locals())
     if not isinstance(boot_out, Bootstrap):
         raise RlikeError("'boot.out' must be a result of boot()")
     types = {
         one_of("type", each, IntervalType) for each in ([type] if isinstance(type, str) else type)
     }
-    levels, columns = numbers_in(conf, "conf"), _columns(index, boot_out.t.shape[1])
+    levels, columns = numbers_in(conf, "conf"), chosen_columns(index, boot_out.t.shape[1])
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise RlikeError("'conf' must lie between 0 and 1")
     plain = _estimates(boot_out, columns, t0, t, var_t0, var_t)
@@ -103,11 +104,11 @@ def boot_ci(
     value = double(
         _applied(hinv, np.array([estimates.t0])), names and names.take(np.array(columns[:1]))
     )
-    call = matched_call(boot_ci) or python_call("boot.ci", **{"boot.out": boot_out})
     return BootstrapIntervals(len(plain.t), as_result(value), call, _scales(h, hinv), **tables)
 
 
-def _columns(index: Data, count: int) -> list[int]:
+def chosen_columns(index: Data, count: int) -> list[int]:
+    """The positions of a statistic and of its variance, from R's numbers for them."""
     numbers = np.arange(1, min(2, count) + 1) if index is None else numbers_in(index, "index")
     if not len(numbers) or not np.isin(numbers, range(1, count + 1)).all():
         raise RlikeError(f"'index' counts the statistics as R does, from 1 to {count}")

@@ -12,10 +12,11 @@ from rlike.display import as_result, call_text, render
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.inference.bootstrap.resampling import Simulation, resamples
 from rlike.inference.samples import numbers_in
-from rlike.language import Function, matched_call, one_of, r_function, written
+from rlike.language import Function, one_of, r_function
+from rlike.models.calls import ModelCall
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.numerics.random.stream import current_stream
-from rlike.syntax import Argument, Call, Symbol
+from rlike.syntax import Call, Symbol
 from rlike.values import (
     Data,
     Record,
@@ -25,6 +26,7 @@ from rlike.values import (
     encode,
     integer,
     make_matrix,
+    r_name,
     record,
     to_r,
 )
@@ -153,6 +155,7 @@ def boot(
     `stype` "f" or "w" it gets the frequency or the weight of each row instead. A parametric
     bootstrap applies `statistic` to `ran_gen(data, mle)`.
     """
+    call = shown_call(boot, locals())
     sim, stype = one_of("sim", sim, Simulation), one_of("stype", stype, StatisticType)
     unsupported = {"L": L is not None, "m": m, "weights": weights is not None, "simple": simple}
     for name, is_given in (unsupported | {"parallel": parallel != "no" and ncpus > 1}).items():
@@ -160,7 +163,6 @@ def boot(
             raise UnsupportedError(f"rlike's boot() does not support the argument '{name}'")
     if R < 1:
         raise RlikeError(f"'R' must be a positive number of resamples, not {R}")
-    call = matched_call(boot) or python_call("boot", data=data, statistic=statistic, R=R)
     estimator = Statistic(statistic, data, stype, _strata(data, strata), arguments)
     if sim == "parametric":
         positions, original = None, estimator.of(data)
@@ -175,12 +177,13 @@ def boot(
     )
 
 
-def python_call(function: str, **arguments: Any) -> Call:
-    """A call to show for a Python caller, who leaves no code."""
-    return Call(
-        Symbol(function),
-        [Argument(name, written(name, value)) for name, value in arguments.items()],
-    )
+def shown_call(function: Callable[..., Any], given: dict[str, Any]) -> Call:
+    """The current call of `function`. Python's is put as R's, without the statistic's arguments."""
+    origin = ModelCall.of(function, given)
+    if origin.values is None:
+        return origin.node
+    own = [argument for argument in origin.node.args if argument.name != "arguments"]
+    return Call(Symbol(r_name(function.__name__)), own)
 
 
 def _strata(data: Data, strata: Data) -> Ints:

@@ -110,8 +110,8 @@ def missing_rows(columns: Mapping[str, Vector]) -> dict[str, Bools]:
     """For each column that has missing values, the rows where it does."""
     found: dict[str, Any] = {}
     for name, column in columns.items():
-        # A sum of squares is NaN only if an entry is, and takes one quick pass with no memory.
-        if column.kind == "double" and not math.isnan(np.vdot(column.raw, column.raw)):
+        # The least is NaN only if an entry is, and takes one quick pass with no memory.
+        if column.kind == "double" and not math.isnan(column.raw.min(initial=0)):
             continue
         missing = column.is_na()
         if np.count_nonzero(missing):

@@ -116,7 +116,7 @@ def _by_cross_products(design: Design, weights: Floats | None) -> Floats | None:
             for j in shifted:
                 block[:, j] -= shifts[j]
             _weighted(block, weights, rows)
-            total += block.T @ block
+            total += np.dot(block.T, block)  # With a small result, `@` would hold the GIL.
         return total
 
     products = np.sum(map_in_threads(sum_part, design.parts()), axis=0)

@@ -21,7 +21,7 @@ MAX_LMG_TERMS = 22
 def relweights(fit: Data) -> Table:
     """Each term's percentage of R-squared, by regression on the nearest orthogonal predictors.
 
-    A factor's columns are first made orthonormal, so its contrasts do not affect its main effect.
+    A term's columns count as one space, so a factor's contrasts do not affect its main effect.
     """
     model = least_squares_fit(fit, "relweights")
     triangle, assign = _centred(model, "relweights")
@@ -29,8 +29,10 @@ def relweights(fit: Data) -> Table:
         np.linalg.qr(triangle[:, :-1][:, assign == term]).Q for term in range(assign.max() + 1)
     ]
     left, spread, right = np.linalg.svd(np.hstack(blocks), full_matrices=False)
-    loadings = right.T * spread @ right
-    weights = np.bincount(assign, np.square(loadings) @ np.square(triangle[:, -1] @ left @ right))
+    loadings, coefficients = right.T * spread @ right, triangle[:, -1] @ left @ right
+    # What each term's orthogonal stand-ins explain together, as it loads on every column.
+    explained = np.add.reduceat(loadings * coefficients, np.unique(assign, return_index=True)[1], 1)
+    weights = np.bincount(assign, np.square(explained).sum(axis=1))
     return Table.of({"Weights": 100 * weights / weights.sum()}, model.frame.terms.labels)
 
 

@@ -24,9 +24,9 @@ def progress(task: str) -> Iterator[Callable[[str], None]]:
     def report(text: str) -> None:
         nonlocal due, shown
         if is_watched and time.monotonic() >= due:
+            due, shown = time.monotonic() + _INTERVAL, True
             # The cursor goes back to the start, so that other output overwrites the line.
             session.note(f"{_CLEAR_LINE}{task}: {text}\r")
-            due, shown = time.monotonic() + _INTERVAL, True
 
     try:
         yield report

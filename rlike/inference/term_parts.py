@@ -19,7 +19,7 @@ Parts: TypeAlias = dict[str, dict[str, Ints]]
 
 def term_parts(terms: Terms, recipe: Recipe, split: Data, expand: bool) -> Parts:
     """The parts that were named and, if `expand`, those they imply for interactions."""
-    columns = {
+    columns: dict[str, Ints] = {
         label: np.flatnonzero(recipe.assign == number)
         for number, label in enumerate(terms.labels, 1)
     }
@@ -61,7 +61,7 @@ def _crossed(margins: list[dict[str, Ints] | None], counts: list[int]) -> dict[s
         parts or {"": np.arange(count)} for parts, count in zip(margins, counts, strict=True)
     ]
     places = np.arange(np.prod(counts)).reshape(counts, order="F")
-    crossed = {}
+    crossed: dict[str, Ints] = {}
     for combination in product(*(parts.items() for parts in reversed(choices))):
         names, positions = zip(*reversed(combination), strict=True)
         crossed[".".join(filter(None, names))] = places[np.ix_(*positions)].ravel()

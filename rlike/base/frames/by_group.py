@@ -14,10 +14,20 @@ from rlike.base.frames.grouping import Grouping
 from rlike.display import PrintStyle, printer
 from rlike.display.printing import render_value
 from rlike.errors import RlikeError
-from rlike.language import Dots, Function, call_function, r_function, replace, subset_rows, written
+from rlike.language import (
+    Dots,
+    Function,
+    Promise,
+    call_function,
+    r_function,
+    replace,
+    subset_rows,
+    written,
+)
 from rlike.language.library import BASE
 from rlike.numerics.arrays import NA, Ints
 from rlike.session import current_session
+from rlike.syntax import parse_expression
 from rlike.values import (
     Value,
     Vector,
@@ -33,9 +43,16 @@ from rlike.values import (
     r_list,
 )
 
+_ENTRY = "X[[i]]"
 
-def apply_to_rows(x: Vector, groups: list[Ints], function: Function, dots: Dots) -> list[Value]:
-    return [call_function(function, subset_rows(x, rows), dots) for rows in groups]
+
+def apply_to_rows(
+    x: Vector, groups: list[Ints], function: Function, dots: Dots, code: str = _ENTRY
+) -> list[Value]:
+    """The function's result for each group. `code` is what it sees written, for a `data:` line."""
+    node = parse_expression(code)
+    parts = (Promise(node, BASE, subset_rows(x, rows)) for rows in groups)
+    return [call_function(function, part, dots) for part in parts]
 
 
 def are_scalars(results: Sequence[Value]) -> bool:
@@ -51,12 +68,18 @@ def joined(results: Sequence[Any]) -> Vector:
 
 
 def _by_cell(
-    x: Vector, grouping: Grouping, function: Function, dots: Dots, simplify: bool, default: Value
+    x: Vector,
+    grouping: Grouping,
+    function: Function,
+    dots: Dots,
+    simplify: bool,
+    default: Value,
+    code: str = _ENTRY,
 ) -> Vector:
     """The function's result for each cell: a vector if each is one value, and else a list."""
     grouping.require_rows(x)
     cells, groups = grouping.occupied()
-    results = apply_to_rows(x, groups, function, dots)
+    results = apply_to_rows(x, groups, function, dots, code)
     sources = np.full(grouping.size, -1)
     sources[cells] = np.arange(len(cells))
     if not (simplify and are_scalars(results)):
@@ -90,7 +113,8 @@ def _by(data: Vector, INDICES: Value, FUN: Function, dots: Dots, simplify: bool 
         name = Part("", INDICES, written("INDICES", INDICES)).code
         INDICES = r_list([INDICES], [name])
     grouping = Grouping.by(INDICES, rows)
-    return grouping.as_array(_by_cell(rows, grouping, FUN, dots, simplify, None), "by")
+    code = "data[x, , drop = FALSE]" if rows.is_frame else "dd[x, ]"
+    return grouping.as_array(_by_cell(rows, grouping, FUN, dots, simplify, None, code), "by")
 
 
 @printer("by")

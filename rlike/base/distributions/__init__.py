@@ -61,7 +61,7 @@ from rlike.base.distributions.draws import (
     runif,
     rweibull,
 )
-from rlike.base.distributions.multivariate import mvrnorm, rmultinom
+from rlike.base.distributions.multivariate import dmultinom, mvrnorm, rmultinom
 from rlike.base.distributions.normal_theory import (
     dchisq,
     df,
@@ -93,6 +93,7 @@ __all__ = [
     "dhyper",
     "dlnorm",
     "dlogis",
+    "dmultinom",
     "dnbinom",
     "dnorm",
     "dpois",

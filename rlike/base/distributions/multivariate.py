@@ -1,4 +1,4 @@
-"""Draws of whole vectors."""
+"""Distributions of whole vectors."""
 
 from __future__ import annotations
 
@@ -71,3 +71,15 @@ def rmultinom(n: int, size: int, prob: Data) -> Any:
     dimnames = r_list([entry_names(to_r(prob)), None])
     matrix = make_matrix(counts.T)
     return for_caller(matrix.with_attrs(dimnames=dimnames) if dimnames.data[0] else matrix, prob)
+
+
+@r_function("dmultinom", package="stats")
+def dmultinom(x: Data, size: float | None = None, prob: Data = None, log: bool = False) -> float:
+    """The chance of one vector of multinomial counts."""
+    counts = np.rint(numeric_operand(x, "dmultinom").data)
+    weights = checked_weights(prob, len(counts), 1)
+    if not (counts >= 0).all() or size not in (None, counts.sum()):
+        raise RlikeError("'x' must be counts, none of them negative, that sum to 'size'")
+    ways = scipy.special.gammaln(counts.sum() + 1) - scipy.special.gammaln(counts + 1).sum()
+    log_chance = ways + scipy.special.xlogy(counts, weights / weights.sum()).sum()
+    return float(log_chance if log else np.exp(log_chance))

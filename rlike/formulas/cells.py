@@ -58,42 +58,27 @@ def code_cells(
     """
     from formulaic import SimpleFormula
     from formulaic.parser.types import Factor, Term
-    from formulaic.transforms import C
 
-    keys = {
-        part: f"f{at}"
-        for at, part in enumerate({part: None for each in crossings for part in each})
-    }
-    factors = {
-        key: C(
-            np.maximum(levels[factor], 0),
-            _coder(contrasts, sizes[factor]),
-            levels=list(range(sizes[factor])),
-        )
-        for (factor, contrasts), key in keys.items()
-    }
+    parts = dict.fromkeys(part for crossing in crossings for part in crossing)
+    keys = {part: f"f{at}" for at, part in enumerate(parts)}
     terms = [
         Term([Factor(keys[part], eval_method="lookup") for part in each]) for each in crossings
     ]
     coded = SimpleFormula(terms, _ordering="none").get_model_matrix(
         pd.DataFrame(index=pd.RangeIndex(len(levels[0]))),
-        context=factors,
+        context={
+            key: _rows(part, sizes[part.factor], levels[part.factor]) for part, key in keys.items()
+        },
         ensure_full_rank=False,
         na_action="ignore",
         output="numpy",
     )
-    matrix = np.array(coded.__wrapped__, dtype=float, order="F") + 0.0
-    start = 0
-    for crossing in crossings:
-        stop = start + width_of(crossing, sizes)
-        for part in crossing:
-            matrix[levels[part.factor] < 0, start:stop] = NA
-        start = stop
-    return matrix
+    return np.asfortranarray(coded.__wrapped__) + 0.0
 
 
-def _coder(contrasts: Vector | None, n_levels: int) -> Floats:
-    return np.eye(n_levels) if contrasts is None else contrasts.array
+def _rows(part: CodedBy, n_levels: int, levels: Ints) -> Floats:
+    matrix = np.eye(n_levels) if part.contrasts is None else part.contrasts.array
+    return np.where(levels[:, None] < 0, NA, matrix[levels])
 
 
 def number_cells(codes: Sequence[Ints], sizes: Sequence[int]) -> Ints:

@@ -130,10 +130,3 @@ def _without_response(expansion: Expansion) -> Expansion:
         has_response=False,
         offsets=tuple(at - shift for at in expansion.offsets),
     )
-
-
-def droppable(terms: Terms) -> list[int]:
-    """The positions of the terms that lie inside no other, and so are not margins."""
-    sets = terms.expansion.label_sets
-    interactions = [each for each in sets if len(each) > 1]
-    return [at for at, term in enumerate(sets) if not any(term < other for other in interactions)]

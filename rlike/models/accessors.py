@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from rlike.display import Matrix, NamedVector, as_result
-from rlike.errors import RlikeError
-from rlike.formulas.design import design_matrix
+from rlike.errors import RlikeError, UnsupportedError
+from rlike.formulas.design import design_matrix, recode
 from rlike.formulas.terms import Terms
 from rlike.language import Formula, one_of, r_function, r_method
 from rlike.models.fit import Fit, refuse_object
@@ -186,5 +186,10 @@ def _model_frame(formula: Fit) -> Any:
 
 
 @r_method("model.matrix", on=DesignedFit)
-def _model_matrix(object: DesignedFit) -> Matrix:
-    return Matrix.from_r(design_matrix(object.frame, object.design, object.recipe))
+def _model_matrix(object: DesignedFit, data: Data = None) -> Matrix:
+    frame, design = object.frame, object.design
+    if data is not None:
+        if any(name == "subset" for name, _ in object.call.args):
+            raise UnsupportedError("'data' is not supported for a model that has a 'subset'")
+        frame, design = recode(frame, object.recipe, data, na_action=None)
+    return Matrix.from_r(design_matrix(frame, design, object.recipe))

@@ -120,8 +120,7 @@ class BestSubsets(Record):
                 "rsq": 1 - left,
                 "rss": rss,
                 "adjr2": 1 - left * (count - intercept) / (count - used),
-                "cp": rss * spare / self.sserr
-                - (count - 2 * used),
+                "cp": rss * spare / self.sserr - (count - 2 * used),
                 "bic": count * np.log(left) + used * np.log(count),
             }
 

@@ -100,6 +100,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     spread_level_plot = plots.spread_level_plot
     inverse_response_plot = plots.inverse_response_plot
     confidence_ellipse = plots.confidence_ellipse
+    boxcox = plots.boxcox
     termplot = plots.termplot
     fitted_lines = plots.fitted_lines
 

@@ -172,7 +172,7 @@ def _identify(dots: Dots) -> Vector:
     return integer([])
 
 
-@r_function("locator", package="graphics")
+@r_function("locator", package="graphics", invisible=True)
 def _locator(dots: Dots) -> None:
     return None
 

@@ -97,7 +97,8 @@ def barplot(
     border = "#FFFFFF" if is_matrix else BLUE
     panel.add(filled(outlines, style.without("col").over(col=fills), border=border))
     panel.add(*_legend(legend_text, rows, fills))
-    return Plotted(panel.page, mids.reshape(values.shape, order="F") if grouped else mids)
+    shape = values.shape if grouped else (-1,) if is_matrix else (-1, 1)
+    return Plotted(panel.page, mids.reshape(shape, order="F"))
 
 
 def _legend(wanted: Data, rows: list[str], fills: NDArray[np.str_]) -> list[Legend]:

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from rlike.base.vectors.interpolation import Ecdf
 from rlike.errors import RlikeError
 from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
@@ -13,7 +16,7 @@ from rlike.graphics.device import current_device, current_panel
 from rlike.graphics.page import Panel, Scale
 from rlike.graphics.results import Listed
 from rlike.graphics.style import Style
-from rlike.language import Environment, Promise, calling_environment, evaluate, r_function
+from rlike.language import Environment, Promise, calling_environment, evaluate, r_function, r_method
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Node, Symbol, all_vars, call, deparse, parse_expression
 from rlike.values import Data, check_length, double
@@ -92,3 +95,17 @@ def curve(
     style = Style(pars, from_=from_, to=to, n=n, add=add, type=type).over(xlab=xname)
     panel, x, y = draw_function(function, label, style, ax)
     return Coordinates(x, y, page=panel.page)
+
+
+@r_method("plot", on=Ecdf, invisible=True)
+def _plot_ecdf(x: Ecdf, *, add: bool = False, ax: Axes | None = None, **pars: Data) -> Panel:
+    style, heights = Style(pars, "verticals do_points"), x.shares(double(x.knots))
+    words = "x", "Fn(x)", deparse(x.made_by)
+    panel = current_panel(ax) if add else start_plot(x.knots, [0, 1], style, *words, ax)
+    across, up = np.r_[panel.x.low, x.knots, panel.x.high], np.r_[0, heights, 1]
+    return add_series(panel, across, up, style, "s")
+
+
+@r_method("lines", on=Ecdf, invisible=True)
+def _add_ecdf(x: Ecdf, **pars: Data) -> Panel:
+    return _plot_ecdf(x, add=True, **pars)

@@ -20,7 +20,7 @@ from rlike.graphics.style import Style
 from rlike.language import call_function, matched_call, r_function, r_method, written
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.kernel_density import kernel_density, scott_bandwidth, silverman_bandwidth
-from rlike.syntax import Argument, Call, Symbol, deparse
+from rlike.syntax import Argument, Call, Symbol, deparse_lines
 from rlike.values import Data, Vector, check_length, make_frame
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ def _render(estimate: Vector, style: PrintStyle) -> str:
     count, width = _facts(estimate)
     table = call_function("summary", make_frame([estimate.get("x"), estimate.get("y")], "xy"))
     return (
-        f"\nCall:\n\t{deparse(estimate.get('call'))}\n\n"
+        f"\nCall:\n\t{''.join(deparse_lines(estimate.get('call')))}\n\n"
         f"Data: {estimate.get('data.name').data[0]} ({count} obs.);\tBandwidth 'bw' = {width}\n\n"
         f"{render(table)}"
     )

@@ -45,7 +45,7 @@ class FileOutput:
             self.pages.append(page)
         elif self.path:
             with replacing(_numbered(self.path, self.count)) as scratch:
-                page.save(scratch, format=self.name, **self.options)
+                page.save(scratch, format=self.name.replace("postscript", "eps"), **self.options)
 
     def close(self) -> None:
         if self.path and self.pages:
@@ -166,7 +166,7 @@ def svg(
 def _postscript(
     file: str = "Rplots.ps", *, width: float = 7, height: float = 7, **looks: Data
 ) -> None:
-    _open("eps", file, _blank(width, height, 200, 12, "white"), looks)
+    _open("postscript", file, _blank(width, height, 200, 12, "white"), looks)
 
 
 @r_function(

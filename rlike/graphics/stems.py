@@ -13,6 +13,8 @@ from rlike.numerics.arrays import Floats
 from rlike.session import current_session
 from rlike.values import Data, check_length
 
+_STEM_ROOM = 12
+
 
 @r_function("stem", package="graphics", invisible=True)
 def stem(x: Data, scale: float = 1, width: int = 80, atom: float = 1e-8) -> None:
@@ -44,7 +46,7 @@ def _rows(scaled: Floats, step: int, width: int) -> list[str]:
     leaves = np.trunc(np.abs(scaled) + 0.5).astype(np.int64)
     # Rows are numbered from 0 upwards and from -1, whose stem is -0, downwards.
     rows = np.where(scaled < 0, -(leaves // step) - 1, leaves // step)
-    first = (math.floor(scaled[0]) - bool(scaled[0] < 0)) // step
+    first = int(rows[0]) if scaled[0] < 0 else math.floor(scaled[0] / step)
     last = math.floor(scaled[-1] / step)
     digits = max(len(str(-first * step)) * (first < 0), (len(str(last * step)) - 1) * (last > 0))
     check_length(100 * (rows[-1] - first))
@@ -52,7 +54,7 @@ def _rows(scaled: Floats, step: int, width: int) -> list[str]:
     for row in range(first, rows[-1] + 1):
         name = f"-{(-row - 1) * step // 10}" if row < 0 else str(row * step // 10)
         own = leaves[slice(*np.searchsorted(rows, [row, row + 1]))] % 10
-        shown = "".join(map(str, own[: max(0, width - 2 * digits - 2)].tolist()))
+        shown = "".join(map(str, own[: max(0, width - _STEM_ROOM)].tolist()))
         more = f"+{len(own) - width}" if len(own) > width else ""
         lines.append(f"  {name:>{digits}} | {shown}{more}")
     return lines

@@ -19,11 +19,13 @@ from rlike.plots.robust_outliers import outmgv, outpro, relplot, scor, scor_mgv
 from rlike.plots.scatterplots import scatterplot, scatterplot_matrix
 from rlike.plots.spread import spread_level_plot
 from rlike.plots.term_plots import termplot
-from rlike.plots.transformations import inverse_response_plot
+from rlike.plots.transformations import box_cox, boxcox, inverse_response_plot
 
 __all__ = [
     "av_plot",
     "av_plots",
+    "box_cox",
+    "boxcox",
     "confidence_ellipse",
     "cr_plot",
     "cr_plots",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix
 from rlike.errors import RlikeError
 from rlike.graphics.additions import floats
@@ -19,7 +20,6 @@ from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import Floats
-from rlike.plots.cases import linear_fit
 from rlike.plots.panels import FIT, add_points, blank
 from rlike.values import Data
 
@@ -62,7 +62,7 @@ def confidence_ellipse(
     **pars: Data,
 ) -> Plotted:
     """Draw the joint confidence region of two coefficients: by default the first two slopes."""
-    fit, style = linear_fit(model, "confidenceEllipse"), Style(pars, "grid", "scheffe dfn l vcov_")
+    fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "scheffe dfn l vcov_")
     names, first = fit.kept_names, int(fit.frame.terms.intercept and fit.solution.rank > 2)
     chosen = (
         [first, first + 1] if which_coef is None else positions_of(which_coef, names, "coefficient")

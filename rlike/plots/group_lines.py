@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError, did_you_mean
 from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import Variable, group_codes, rows_by_group
@@ -20,7 +21,6 @@ from rlike.models.distributions import half_width
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats, Ints
-from rlike.plots.cases import linear_fit
 from rlike.plots.panels import add_points, blank, group_style
 from rlike.plots.terms import is_categorical, on_fitted_rows
 from rlike.syntax import Node, Symbol, all_vars, parse_expression
@@ -141,7 +141,7 @@ def fitted_lines(
     term and its first factor. Other variables are held at their mean or commonest level.
     """
     fit, style, interval = (
-        linear_fit(model, "fitted_lines"),
+        linear(model, "fitted_lines"),
         Style(pars, "grid"),
         one_of("interval", interval, Interval),
     )

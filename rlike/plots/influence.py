@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from rlike.diagnostics.deletions import linear
 from rlike.graphics.axes import add_series
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import BLUE, GREY, Font, MarginText
@@ -16,7 +17,7 @@ from rlike.graphics.style import Style
 from rlike.language import one_of, r_function
 from rlike.models.distributions import two_sided_p
 from rlike.models.linear import LinearFit
-from rlike.plots.cases import Cases, linear_fit
+from rlike.plots.cases import Cases
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import POINT_COLOUR, REFERENCE, blank, draw_each
 from rlike.values import Data, Vector
@@ -35,7 +36,7 @@ def influence_plot(
 
     Returns the three measures of the two most extreme cases by each.
     """
-    cases, style = Cases(linear_fit(model, "influencePlot")), Style(pars, "fill fill_col")
+    cases, style = Cases(linear(model, "influencePlot")), Style(pars, "fill fill_col")
     hat, residuals, cooks = cases.hat, cases.studentized, cases.cooks
     # The margins leave room for the largest circle.
     across, up = (Scale.covering(values)[:2] for values in (hat, residuals))
@@ -72,7 +73,7 @@ def influence_index_plot(
     **pars: Data,
 ) -> Page:
     """Plot Cook's distances, studentized residuals, Bonferroni p-values and hat values by case."""
-    cases, style = Cases(linear_fit(model, "influenceIndexPlot")), Style(pars, "grid")
+    cases, style = Cases(linear(model, "influenceIndexPlot")), Style(pars, "grid")
     index, residuals = np.arange(1.0, len(cases.rows) + 1), cases.studentized
     p = np.minimum(1, len(index) * two_sided_p(residuals, model.test_df - 1))
     measures = {

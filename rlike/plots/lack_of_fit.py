@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import scipy
 
+from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix, NamedVector, render_coefficients
 from rlike.errors import RlikeError, warn
 from rlike.graphics.coordinates import Variable
@@ -21,7 +22,7 @@ from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
-from rlike.plots.cases import Cases, linear_fit
+from rlike.plots.cases import Cases
 from rlike.plots.identification import Labelling
 from rlike.plots.named_outliers import draw_labelled_boxes
 from rlike.plots.panels import (
@@ -149,7 +150,7 @@ def residual_plot(
 ) -> Plotted:
     """Plot residuals against one term or the fitted values; `value` is the test of curvature."""
     fit, style = (
-        linear_fit(model, "residualPlot"),
+        linear(model, "residualPlot"),
         Style(pars, _RESIDUAL_PARS, lacking="groups plot"),
     )
     x = None if variable == "fitted" else term_variable(fit, chosen_terms(fit, [variable])[0])
@@ -178,7 +179,7 @@ def residual_plots(
     result's `value` is the table. `pars` may include `id`, `smooth` and `quadratic`.
     """
     fit, style = (
-        linear_fit(model, "residualPlots"),
+        linear(model, "residualPlots"),
         Style(pars, _RESIDUAL_PARS, lacking="groups as_is"),
     )
     variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]

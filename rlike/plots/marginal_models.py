@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError, warn
 from rlike.graphics.coordinates import Variable, named
 from rlike.graphics.marks import DASHED, VERMILION, Key, Legend, Pen
@@ -13,7 +14,6 @@ from rlike.language import r_function
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import term_effects
-from rlike.plots.cases import linear_fit
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import (
     FIT,
@@ -62,7 +62,7 @@ def marginal_model_plot(
     model: LinearFit, variable: Data = None, *, ax: Axes | None = None, **pars: Data
 ) -> Panel:
     """Smooth the response and the fitted values against a variable; in a good model they agree."""
-    fit, style = linear_fit(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    fit, style = linear(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
     if isinstance(variable, str):
         return _draw_marginal(fit, on_fitted_rows(fit, variable), style, ax)
     return _draw_marginal(
@@ -75,7 +75,7 @@ def marginal_model_plots(
     model: LinearFit, terms: Data = None, fitted: bool = True, layout: Data = None, **pars: Data
 ) -> Page:
     """Draw a marginal model plot for each numeric term and for the fitted values."""
-    fit, style = linear_fit(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    fit, style = linear(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
     variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]
     numeric = [x for x in variables if x and not is_categorical(x)]
     if len(numeric) < len(variables):

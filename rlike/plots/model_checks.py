@@ -210,7 +210,7 @@ def plot_lm(
     if ax is not None and len(numbers) > 1:
         raise RlikeError("'ax' holds one panel, so choose one with 'which'")
     cases, style = Cases(x), Style(pars, "add_smooth qqline sub_caption cex_id", lacking="panel")
-    if numbers.max() > 1 and (ones := np.flatnonzero(cases.hat > 1 - 1e-12)).size:
+    if numbers.max() > 1 and (ones := np.flatnonzero(cases.hat == 1)).size:
         warn(f"not plotting observations with leverage one:\n  {', '.join(map(str, ones + 1))}")
     size = style.number("cex_id", 0.75) / 0.75
     labelling = Labelling.of({"n": id_n or 0, "labels": labels_id, "cex": size}, cases.names)

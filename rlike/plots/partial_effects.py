@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix, Table
 from rlike.errors import RlikeError
 from rlike.graphics.boxplots import draw_boxes_by
@@ -19,7 +20,6 @@ from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import term_effects
 from rlike.numerics.arrays import Floats
-from rlike.plots.cases import linear_fit
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import (
     CAR_PARS,
@@ -74,7 +74,7 @@ def av_plot(
     model: LinearFit, variable: str, id: Data = True, *, ax: Axes | None = None, **pars: Data
 ) -> Plotted:
     """Draw the added-variable plot of one coefficient, whose slope is that coefficient."""
-    fit, style = linear_fit(model, "avPlot"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    fit, style = linear(model, "avPlot"), Style(pars, CAR_PARS, _ADDED_LACKS)
     column = position_of(variable, fit.recipe.names, "coefficient")
     points = _draw_added(fit, column, id, style.over(main=f"Added-Variable Plot: {variable}"), ax)
     return Plotted(current_panel().page, points)
@@ -95,7 +95,7 @@ def av_plots(
     Each labels the two largest residuals and the two points of most partial leverage. The
     result's `value` has the points by coefficient.
     """
-    fit, style = linear_fit(model, "avPlots"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    fit, style = linear(model, "avPlots"), Style(pars, CAR_PARS, _ADDED_LACKS)
     wanted = [0] * intercept + [term + 1 for term in chosen_terms(fit, terms)]
     columns = [j for term in wanted for j in fit.solution.kept if fit.recipe.assign[j] == term]
     points, page = draw_each(
@@ -142,7 +142,7 @@ def cr_plot(
     **pars: Data,
 ) -> Plotted:
     """Plot one term's partial residuals, with their line (dashed) and a loess smooth."""
-    fit, style = linear_fit(model, "crPlot"), Style(pars, CAR_PARS, lacking="order")
+    fit, style = linear(model, "crPlot"), Style(pars, CAR_PARS, lacking="order")
     points = _draw_component(fit, chosen_terms(fit, [variable])[0], id, line, smooth, style, ax)
     return Plotted(current_panel().page, points)
 
@@ -162,7 +162,7 @@ def cr_plots(
 
     The result's `value` has the points of each numeric term.
     """
-    fit, style = linear_fit(model, "crPlots"), Style(pars, CAR_PARS, lacking="order")
+    fit, style = linear(model, "crPlots"), Style(pars, CAR_PARS, lacking="order")
     chosen = chosen_terms(fit, terms)
     points, page = draw_each(
         chosen,
@@ -192,7 +192,7 @@ def leverage_plots(
     model: LinearFit, terms: Data = None, layout: Data = None, *, id: Data = True, **pars: Data
 ) -> Page:
     """Draw Sall's leverage plots: added-variable plots with one panel for a whole term."""
-    fit, style = linear_fit(model, "leveragePlots"), Style(pars, CAR_PARS)
+    fit, style = linear(model, "leveragePlots"), Style(pars, CAR_PARS)
     if isinstance(fit, GeneralizedFit):
         raise RlikeError("leverage plot requires an lm object")
     own, title = style.without("main"), style.title("main", "Leverage Plots")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from rlike.diagnostics.deletions import kept_design, linear
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.graphics.additions import filled, floats, rectangles
 from rlike.graphics.coordinates import formula_variables, is_formula, named
@@ -22,7 +23,7 @@ from rlike.language import Promise, call_function, one_of, r_function, written
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.random.stream import current_stream
-from rlike.plots.cases import Cases, linear_fit
+from rlike.plots.cases import Cases
 from rlike.plots.identification import Identified, Labelling, identified, settings_of
 from rlike.plots.model_checks import half_normal_quantile
 from rlike.plots.panels import CAR_PARS, FIT, add_points, blank, line_pen, straight_line
@@ -45,7 +46,7 @@ def simulated_envelope(cases: Cases, reps: int, level: float) -> Floats:
     responses are R's draws themselves.
     """
     fit = cases.fit
-    basis = fit.design.take(cases.rows).dense()[:, fit.solution.kept] @ fit.solution.inverse_factor
+    basis = kept_design(fit).take(cases.rows).times(fit.solution.inverse_factor)
     if fit.working_weights is not None:
         basis *= np.sqrt(fit.working_weights[cases.rows, None])
     errors = current_stream().normals(len(basis) * reps).reshape(reps, -1)
@@ -202,7 +203,7 @@ def residual_histogram(
 ) -> Panel:
     """Draw a histogram of studentized residuals under a normal curve and a kernel density."""
     values, style = (
-        Cases(linear_fit(model, "residual_histogram")).studentized,
+        Cases(linear(model, "residual_histogram")).studentized,
         Style(pars, "border"),
     )
     values = values[np.isfinite(values)]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError, warn
 from rlike.graphics.coordinates import Variable, group_codes
 from rlike.graphics.marks import GREY, Lines, Pen, Rug
@@ -19,7 +20,6 @@ from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import term_effects
 from rlike.numerics.arrays import Floats, Ints
-from rlike.plots.cases import linear_fit
 from rlike.plots.panels import FIT, SMOOTH, add_points, blank, draw_each, shared_page
 from rlike.plots.terms import is_categorical, on_fitted_rows, term_variable
 from rlike.syntax import Symbol, all_vars
@@ -114,7 +114,7 @@ def termplot(
 
     `se` adds a band of two standard errors, and `smooth` a lowess curve of the partial residuals.
     """
-    fit = linear_fit(model, "termplot")
+    fit = linear(model, "termplot")
     style = Style(pars, "col_term col_res xlabs ylabs", lacking="plot transform_x data")
     effects = _effects(fit, terms, se, partial_resid)
     if ax is not None and len(effects) > 1:

@@ -2,22 +2,38 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import scipy
 
+from rlike.diagnostics.box_cox import box_cox_profile
+from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError
 from rlike.graphics.additions import floats
-from rlike.graphics.marks import DASHED, GROUP_COLOURS, SOLID, Key, Legend, Lines, Pen
-from rlike.graphics.results import DrawnTable, with_page
+from rlike.graphics.coordinates import is_formula
+from rlike.graphics.curves import Coordinates
+from rlike.graphics.marks import (
+    DASHED,
+    GREY,
+    GROUP_COLOURS,
+    SOLID,
+    Font,
+    Key,
+    Legend,
+    Lines,
+    Pen,
+    Segments,
+    Texts,
+)
+from rlike.graphics.page import Panel
+from rlike.graphics.results import DrawnTable, invisibly, with_page
 from rlike.graphics.style import Style
-from rlike.language import r_function
+from rlike.language import as_formula, call_function, one_of, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
-from rlike.plots.cases import linear_fit
 from rlike.plots.identification import Labelling
-from rlike.plots.panels import scatter, straight_line
+from rlike.plots.panels import FIT, REFERENCE, blank, scatter, straight_line
 from rlike.values import Data
 
 if TYPE_CHECKING:
@@ -25,6 +41,7 @@ if TYPE_CHECKING:
 
 # The tolerance of R's `optimize`, on which the digits that R prints depend.
 _TOLERANCE = float(np.finfo(float).eps) ** 0.25
+_SPLINE_POINTS = 100
 
 
 def _power_curve(x: Floats, y: Floats, power: float, at: Floats) -> Floats:
@@ -47,7 +64,7 @@ def inverse_response_plot(
     Returns each power with its residual sum of squares, the best first.
     """
     fit, style = (
-        linear_fit(model, "inverseResponsePlot"),
+        linear(model, "inverseResponsePlot"),
         Style(pars, "grid key", lacking="robust family"),
     )
     x, y = fit.response, fit.fitted_values
@@ -68,3 +85,91 @@ def inverse_response_plot(
     panel.add(Legend(keys, title="\N{GREEK SMALL LETTER LAMDA}", framed=False))
     table = DrawnTable.of({"lambda": powers, "RSS": np.array([rss(power) for power in powers])})
     return with_page(table, panel.page)
+
+
+def _interpolated(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """R's `spline` at 100 points. Each end bends as the cubic through its last four points."""
+    at = np.linspace(x[0], x[-1], _SPLINE_POINTS)
+    if len(x) < 5:
+        return at, np.polynomial.Polynomial.fit(x, y, len(x) - 1)(at)
+    ends = [
+        [(3, 6 * np.polyfit(x[four] - x[four][0], y[four], 3)[0])]
+        for four in (slice(4), slice(-4, None))
+    ]
+    return at, scipy.interpolate.make_interp_spline(x, y, bc_type=ends)(at)
+
+
+def _draw_profile(powers: Floats, heights: Floats, style: Style, ax: Axes | None) -> Panel:
+    """The likelihood, with its peak and the 95% interval where they lie within the powers."""
+    best = int(np.argmax(heights))
+    limit = heights[best] - scipy.special.chdtri(1, 0.05) / 2
+    words = "\N{GREEK SMALL LETTER LAMDA}", "log-Likelihood"
+    panel = blank(powers, np.r_[heights, limit], style, *words, ax=ax).across(limit, REFERENCE)
+    panel.add(Texts(powers[:1], np.array([limit]), ["95%"], Font(GREY), (0, 0), (0, 0.2)))
+    sides = [(powers[: best + 1], heights[: best + 1]), (powers[best:][::-1], heights[best:][::-1])]
+    marked = [np.interp(limit, rise, along) for along, rise in sides if rise[0] < limit]
+    at = np.array(marked + [powers[best]] * (0 < best < len(powers) - 1))
+    tops = np.interp(at, powers, heights)
+    panel.add(Segments(at, np.full_like(at, panel.y.low), at, tops, REFERENCE))
+    return panel.add(Lines(powers, heights, style.pen(FIT)))
+
+
+def _profile(
+    model: Data, data: Data, lambdas: Data, rescaled: bool, interp: bool
+) -> tuple[Floats, Floats]:
+    fit = call_function("lm", as_formula(model), data=data) if is_formula(model) else model
+    powers = -2 + 0.1 * np.arange(41) if lambdas is None else floats(lambdas)
+    if not len(powers) or not np.isfinite(powers).all():
+        raise RlikeError("'lambda' must be finite numbers")
+    heights = box_cox_profile(linear(fit, "boxcox"), powers, rescaled)
+    distinct, first = np.unique(powers, return_index=True)
+    return _interpolated(distinct, heights[first]) if interp else (powers, heights)
+
+
+def _result(powers: Floats, heights: Floats, style: Style | None, ax: Axes | None) -> Coordinates:
+    if style is None:
+        return Coordinates(powers, heights)
+    order = np.argsort(powers)
+    page = _draw_profile(powers[order], heights[order], style, ax).page
+    return invisibly(Coordinates(powers, heights, page=page))
+
+
+@r_function("boxcox", package="MASS")
+def boxcox(
+    object: Data,
+    lambda_: Data = None,
+    plotit: bool = True,
+    interp: bool | None = None,
+    *,
+    data: Data = None,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Coordinates:
+    """Plot the log-likelihood `y` of each Box-Cox power `x` of a model's or formula's response.
+
+    The powers run from -2 to 2 unless given. When plotted, fewer than 100 are interpolated to 100.
+    """
+    interp = plotit and len(floats(lambda_)) < _SPLINE_POINTS if interp is None else interp
+    style = Style(pars, "grid", "eps weights subset")
+    return _result(*_profile(object, data, lambda_, True, interp), style if plotit else None, ax)
+
+
+@r_function("boxCox", package="car")
+def box_cox(
+    object: Data,
+    lambda_: Data = None,
+    plotit: bool = True,
+    interp: bool | None = None,
+    *,
+    family: Literal["bcPower"] = "bcPower",
+    data: Data = None,
+    ax: Axes | None = None,
+    **pars: Data,
+) -> Coordinates:
+    """As `boxcox`, but on car's scale, which differs from MASS's by a constant."""
+    one_of("family", family, Literal["bcPower"])
+    style = Style(pars, "grid", "eps weights subset param gamma").over(
+        main="Profile Log-likelihood"
+    )
+    profile = _profile(object, data, lambda_, False, plotit if interp is None else interp)
+    return _result(*profile, style if plotit else None, ax)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.errors import RlikeError, warn
+from rlike.errors import RlikeError, handling_warnings, warn
 from rlike.formulas.frame import build_frame
 from rlike.formulas.variables import as_table, scope_of
 from rlike.graphics.style import Style
@@ -37,9 +37,15 @@ class Variable(NamedTuple):
         """The values as coordinates: a factor's are its level numbers."""
         if self.values.kind == "list":
             raise RlikeError(f"'{self.name}' is a list, and cannot be plotted as one variable")
-        numbers = self.values.raw if self.values.is_numeric else as_floats(self.values)
-        if self.values.kind == "character" and np.isnan(numbers).all():
+        if self.values.kind != "character":
+            return self.values.raw
+        warnings: list[str] = []
+        with handling_warnings(warnings.append):
+            numbers = as_floats(self.values)
+        if np.isnan(numbers).all():
             raise RlikeError(f"'{self.name}' is text; use factor() to plot it as categories")
+        if warnings:
+            warn(f"'{self.name}' has text that is not a number, which is not plotted")
         return numbers
 
 

@@ -18,23 +18,33 @@ from rlike.graphics.marks import VERMILION, Axis, Font, Frame, Lines, Pen, Texts
 from rlike.graphics.page import Page, Panel, Scale, sparse
 from rlike.graphics.style import Style
 from rlike.language import Promise, r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.lowess import lowess_curve
 from rlike.values import Data, as_vector, encode, to_r
 
 PanelFunction = Callable[..., Any]
 
 _MOST_VARIABLES = 30
+_MOST_POINTS_SMOOTHED = 50_000
 CELL_FRAME = Frame(pen=Pen("#C8C8C8"))
 _TITLES = ("main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "labels")
 
 
+def rows_to_smooth(x: Floats, y: Floats) -> Ints:
+    """The finite points; of very many, an even sample along x gives much the same curve."""
+    rows = np.flatnonzero(np.isfinite(x + y))
+    if len(rows) <= _MOST_POINTS_SMOOTHED:
+        return rows
+    ranks = np.linspace(0, len(rows) - 1, _MOST_POINTS_SMOOTHED).astype(np.intp)
+    return rows[np.argsort(x[rows])[ranks]]
+
+
 def smooth_line(x: Floats, y: Floats, pen: Pen, span: float = 2 / 3, iterations: int = 3) -> Lines:
     """The lowess curve through the finite points."""
-    finite = np.isfinite(x + y)
-    if not finite.any():
-        return Lines(x[finite], y[finite], pen)
-    across, up = sparse(*lowess_curve(x[finite], y[finite], span, iterations))
+    rows = rows_to_smooth(x, y)
+    if not len(rows):
+        return Lines(x[rows], y[rows], pen)
+    across, up = sparse(*lowess_curve(x[rows], y[rows], span, iterations))
     return Lines(across, up, pen)
 
 

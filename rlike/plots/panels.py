@@ -14,6 +14,7 @@ from rlike.graphics.axes import Ticks, add_series, start_plot
 from rlike.graphics.device import Layout, current_device, current_panel, own_layout
 from rlike.graphics.marks import BLUE, DASHED, GREY, GROUP_COLOURS, VERMILION, Grid, Lines, Pen
 from rlike.graphics.page import Page, Panel
+from rlike.graphics.scatter_matrices import rows_to_smooth
 from rlike.graphics.style import Style
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
@@ -37,7 +38,6 @@ POINT_COLOUR = "#3C3C3C"
 CAR_PARS = "grid col_lines"
 
 _MOST_PANELS_IN_A_FILE = 9
-_MOST_POINTS_SMOOTHED = 20_000
 
 
 def blank(
@@ -118,11 +118,7 @@ def loess_line(
     x: Floats, y: Floats, pen: Pen, span: float = 2 / 3, degree: int = 1, iterations: int = 4
 ) -> Lines:
     """car's loess curve. It is empty if there are too few distinct points to smooth."""
-    rows = np.flatnonzero(np.isfinite(x + y))
-    if len(rows) > _MOST_POINTS_SMOOTHED:
-        # An even sample along x gives the same curve to within the width of its line.
-        ranks = np.linspace(0, len(rows) - 1, _MOST_POINTS_SMOOTHED).astype(np.intp)
-        rows = rows[np.argsort(x[rows])[ranks]]
+    rows = rows_to_smooth(x, y)
     if len(np.unique(x[rows])) < 3 or len(rows) * span < degree + 3:
         return Lines(x[:0], y[:0], pen)
     with handling_warnings(lambda message: None):

@@ -91,7 +91,7 @@ class _Sample:
 
     def legend(self, style: Style, place: str) -> list[Legend]:
         keys = [
-            legend_key(name, group_style(style, k).without("lwd"), 0)
+            legend_key(name, group_style(style, k).without("lwd", "cex"), 0)
             for k, name in enumerate(self.groups)
         ]
         return [Legend(keys, place, self.grouped_by, framed=False)] if self.grouped_by else []

@@ -138,3 +138,10 @@ def test_matplotlib_waits_for_saving_and_pyplot_is_never_needed():
         subprocess.run([sys.executable, "-c", code], cwd=Path(rlike.__file__).parents[1]).returncode
         == 0
     )
+
+
+def test_a_copy_goes_to_a_file_and_the_screen_stays_current():
+    rlike.r("plot(1:3); dev.print(png, 'copy.png', 90, 80); dev.copy2pdf(file = 'copy.pdf')")
+    assert Image.open("copy.png").size == (90, 80)
+    assert b"/Count 1" in Path("copy.pdf").read_bytes()
+    assert abline(h=2).page.inches == (6.6, 5.2)

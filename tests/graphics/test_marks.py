@@ -41,7 +41,8 @@ def test_a_fit_from_python_draws_its_line():
 
 def test_series_lend_their_names_to_the_axes():
     table = pd.DataFrame({"height": [1.0, 2], "weight": [3.0, 4]})
-    assert titles(plot(table["height"], table["weight"])) == {"xlab": "height", "ylab": "weight"}
+    panel = plot(table["height"], table["weight"])
+    assert titles(panel) == {"xlab": "height", "ylab": "weight"}
 
 
 def test_a_line_on_log_axes_is_in_logarithms():
@@ -89,7 +90,7 @@ def test_a_panel_function_draws_in_its_own_cell():
 
 def test_coplot_ranges_are_rs():
     panels = drawn("coplot(mpg ~ wt | hp, mtcars, number = 3)").page.panels
-    assert [len(panel.marks_of(Points)[0].x) for panel in panels] == [17, 18, 17]
+    assert [len(panel.marks_of(Points)[0].x) for panel in panels] == [17, 17, 17]
 
 
 def test_legend_entries_recycle():

@@ -99,3 +99,10 @@ def test_a_crowd_is_thinned_but_keeps_its_outliers():
     shown = cloud.get_offsets().tolist()
     assert len(shown) < 20_000
     assert all(point in shown for point in ([9, 9], [-8, 7], [0, -10]))
+
+
+def test_a_crowd_of_spikes_keeps_the_tallest():
+    heights = np.random.default_rng(1).normal(size=50_000)
+    drawn = np.concatenate([line.get_ydata() for line in plot(heights, type="h").ax.lines])
+    assert (np.nanmin(drawn), np.nanmax(drawn)) == (heights.min(), heights.max())
+    assert len(drawn) < 10_000

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import textwrap
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
@@ -66,13 +68,28 @@ def _texts(texts: Texts, easel: Easel) -> None:
             )
 
 
-def _wrap_to_fit(label: Text, text: str, room: float, direction: int) -> None:
-    label.set_text(literal(text))
-    length = label.get_window_extent().size[direction]
-    if length > room and not isinstance(text, Math):
-        letters = max(12, int(max(map(len, text.splitlines())) * room / length))
-        lines = (textwrap.fill(line, letters, max_lines=3) for line in text.splitlines())
-        label.set_text(literal("\n".join(lines)))
+@dataclass
+class _Wrapper:
+    """Breaks a title into lines that fit its axes, unless the caller has since replaced it."""
+
+    label: Text
+    text: str
+    shown: str
+    ax: Axes
+    direction: int
+
+    def __call__(self) -> None:
+        if self.label.get_text() != self.shown:
+            return
+        self.label.set_text(literal(self.text))
+        room = 1.04 * self.ax.bbox.size[self.direction]
+        length = self.label.get_window_extent().size[self.direction]
+        if length > room:
+            lines = self.text.splitlines()
+            letters = max(12, int(max(map(len, lines)) * room / length))
+            wrapped = (textwrap.fill(line, letters, max_lines=4) for line in lines)
+            self.label.set_text(literal("\n".join(wrapped)))
+        self.shown = self.label.get_text()
 
 
 @paint.register
@@ -87,10 +104,8 @@ def _title(title: Title, easel: Easel) -> None:
         label = ax.annotate(text, (0.5, 0), (0, -4), **place, **_aligned(0.5, 1), **style)
     else:
         label = show_axis(easel, 1 if title.role == "xlab" else 2).set_label_text(text, **style)
-    direction = int(title.role == "ylab")
-    easel.fitters.append(
-        lambda: _wrap_to_fit(label, title.text, 1.04 * ax.bbox.size[direction], direction)
-    )
+    if not isinstance(title.text, Math):
+        easel.fitters.append(_Wrapper(label, title.text, text, ax, int(title.role == "ylab")))
 
 
 @paint.register

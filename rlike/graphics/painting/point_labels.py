@@ -18,7 +18,7 @@ _MOST_LABELS_MOVED = 60
 _MOST_POINTS_AVOIDED = 5_000
 # Where a label may go, best first: right, left, above, below, the diagonals, then further out.
 _WAYS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
-_REACHES = np.array([4.5, 13, 24, 38])
+_REACHES = np.array([4.5, 14, 25, 36, 47])
 
 
 def _overlaps(middles: Floats, half: Floats, others: Floats, other_halves: Any) -> Floats:
@@ -43,8 +43,8 @@ class _Placer(Artist):
         for label, spot in zip(self.labels, spots, strict=True):
             half = np.divide(Text.get_window_extent(label, renderer).size, 2)
             middles = spot + (_WAYS * (_REACHES[:, None, None] * point + half)).reshape(-1, 2)
-            sticks_out = ((middles - half < ax.bbox.p0) | (middles + half > ax.bbox.p1)).any(axis=1)
-            costs = 20 * sticks_out + 10 * _overlaps(middles, half, taken, halves)
+            middles = middles.clip(ax.bbox.p0 + half, ax.bbox.p1 - half)
+            costs = 10 * _overlaps(middles, half, taken, halves)
             costs = costs + np.minimum(_overlaps(middles, half, data, 1.5 * point), 3)
             best = int(np.argmin(costs + 1.5 * (np.arange(len(costs)) // len(_WAYS))))
             taken, halves = np.vstack([taken, middles[best]]), np.vstack([halves, half])

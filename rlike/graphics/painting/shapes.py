@@ -12,11 +12,13 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from rlike.graphics.marks import ArrowHeads, Cells, Contours, Lines, Pen, Polygons, Rug, Segments
+from rlike.graphics.page import Scale
 from rlike.graphics.painting.easel import Easel, line_style, paint
 from rlike.numerics.arrays import Floats
 
 # Agg runs out of memory on a jagged path much longer than this.
 _LONGEST_PATH = 5_000
+_COLUMNS = 2_000
 
 
 def _stroke(x: Floats, y: Floats, pen: Pen, easel: Easel, **placing: Any) -> None:
@@ -39,8 +41,22 @@ def _lines(lines: Lines, easel: Easel) -> None:
     _stroke(lines.x, lines.y, lines.pen, easel)
 
 
+def _merged(spikes: Segments, scale: Scale) -> Segments:
+    """One upright line for all those, from a common base, in each thin column of the panel."""
+    along = scale.fraction(spikes.x0)
+    shown = (along >= 0) & (along <= 1)
+    column = np.rint(along[shown] * (_COLUMNS - 1)).astype(np.intp)
+    low, high = np.full((2, _COLUMNS), np.nan)
+    np.fmin.at(low, column, np.minimum(spikes.y0, spikes.y1)[shown])
+    np.fmax.at(high, column, np.maximum(spikes.y0, spikes.y1)[shown])
+    return Segments(scale.spaced(_COLUMNS), low, scale.spaced(_COLUMNS), high, spikes.pen)
+
+
 @paint.register
 def _segments(segments: Segments, easel: Easel) -> None:
+    is_many = len(segments.x0) > 10 * _COLUMNS
+    if is_many and np.array_equal(segments.x0, segments.x1, True) and not np.ptp(segments.y0):
+        segments = _merged(segments, easel.panel.x)
     x, y = _with_gaps(segments.x0, segments.x1), _with_gaps(segments.y0, segments.y1)
     _stroke(x, y, segments.pen, easel)
     if heads := segments.heads:

@@ -74,12 +74,14 @@ def _chosen(points: Points, rows: Ints) -> Points:
 
 
 def _thinned(points: Points, panel: Panel) -> Points:
-    """The last point in each cell of a fine grid, so that a lone point is never lost.
+    """The last or largest point in each cell of a fine grid, so that a lone point is never lost.
 
     A cloud of one colour turns paler where it is denser, which shows its shape.
     """
     across, up = panel.x.fraction(points.x), panel.y.fraction(points.y)
     inside = np.flatnonzero((across >= 0) & (across <= 1) & (up >= 0) & (up <= 1))
+    if np.ndim(points.size):
+        inside = inside[np.argsort(np.take(points.size, inside))]
     column, row = ((part[inside] * (_CROWD_CELLS - 1)).astype(int) for part in (across, up))
     cell = column * _CROWD_CELLS + row
     counts = np.bincount(cell, minlength=1)

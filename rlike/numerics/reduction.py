@@ -16,6 +16,7 @@ Cells. Rows that share their factor levels differ only in their numbers. With 50
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from functools import reduce
 
 import numpy as np
@@ -24,10 +25,11 @@ import scipy
 
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.design import Coding, Design
-from rlike.numerics.threads import map_in_threads
+from rlike.numerics.threads import map_in_threads, one_blas_thread
 
 _FEW_ENTRIES = 2**16
 _NARROW = 32
+_WIDE = 256
 _TALL = 4000
 _SAMPLE_ROWS = 128
 # Rounding errors grow by at most the sum of the inflation factors: this leaves 11 digits or more.
@@ -56,7 +58,7 @@ def fold_rows(triangle: Floats, rows: Floats) -> Floats:
     if width < _NARROW and len(rows) > _TALL:
         # No quicker in itself, but of the two routines only this one lets other threads run.
         rows = np.triu(scipy.linalg.lapack.dgeqrf(rows, overwrite_a=True)[0][:width])
-    panel = min(width, 4 if width < _NARROW else 16 if width < 256 else 32)
+    panel = min(width, 4 if width < _NARROW else 16 if width < _WIDE else 32)
     return scipy.linalg.lapack.dtpqrt(0, panel, triangle, rows, True, True)[0]
 
 
@@ -171,15 +173,20 @@ def _cells_pay(design: Design, n_cells: int) -> bool:
 def _by_cells(design: Design, weights: Floats | None, cells: Ints, levels: Design) -> Floats:
     numbers, sources = design.numbers()
     triangles = _cell_triangles(numbers, weights, cells, levels.n_rows)
+    # Once woken, BLAS's threads spin for longer than this takes, and slow down the next pass.
+    with one_blas_thread() if design.n_columns < _WIDE else nullcontext():
+        return _code_triangles(triangles, levels, sources)
 
+
+def _code_triangles(triangles: Floats, levels: Design, sources: Ints) -> Floats:
     def coded(rows: Floats) -> Design:
         """The design of `rows[cell, row]`, whose entries are mixtures of the numbers."""
-        variables = tuple(rows.reshape(-1, numbers.n_columns).T)
+        variables = tuple(rows.reshape(-1, rows.shape[2]).T)
         codings = (Coding(c.cells.repeat(rows.shape[1]), *c[1:]) for c in levels.codings)
         return Design(len(variables[0]), variables, tuple(zip(sources)), tuple(codings))
 
     # Below its first row, a cell's triangle is zero in every column that has only factors.
-    triangle, varying = _empty_triangle(design.n_columns), np.flatnonzero(sources)
+    triangle, varying = _empty_triangle(levels.n_columns), np.flatnonzero(sources)
     triangle[np.ix_(varying, varying)] = _by_reflections(
         coded(triangles[:, 1:]).select(varying), None
     )

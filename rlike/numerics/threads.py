@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
@@ -27,25 +28,35 @@ def split_rows(n_rows: int, n_columns: int) -> list[slice]:
 
 
 def map_in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """Do `work` on each part. BLAS is held to one thread meanwhile, and then put back."""
-    if len(parts) < 2 or not _in_use.acquire(blocking=False):
+    """Do `work` on each part, in as many threads as BLAS was allowed."""
+    if len(parts) < 2:
         return [work(part) for part in parts]
-    try:
-        return _map_in_pool(work, parts)
-    finally:
-        _in_use.release()
-
-
-def _map_in_pool(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
     from concurrent.futures import ThreadPoolExecutor
 
-    blas = _blas_libraries()
-    allowed = min((library.num_threads for library in blas.lib_controllers), default=1)
-    if allowed == 1:
-        return [work(part) for part in parts]
-    with blas.limit(limits=1), ThreadPoolExecutor(min(allowed, len(parts))) as pool:
-        futures = [pool.submit(copy_context().run, work, part) for part in parts]
-        return [future.result() for future in futures]
+    with one_blas_thread() as allowed:
+        if allowed == 1:
+            return [work(part) for part in parts]
+        with ThreadPoolExecutor(min(allowed, len(parts))) as pool:
+            futures = [pool.submit(copy_context().run, work, part) for part in parts]
+            return [future.result() for future in futures]
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Hold BLAS to one thread for a while, and give the number that it had.
+
+    Only one caller at a time changes the limit, or a second could put back the first one's.
+    """
+    if not _in_use.acquire(blocking=False):
+        yield 1
+        return
+    try:
+        blas = _blas_libraries()
+        allowed = min((library.num_threads for library in blas.lib_controllers), default=1)
+        with blas.limit(limits=1):
+            yield allowed
+    finally:
+        _in_use.release()
 
 
 @cache

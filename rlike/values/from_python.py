@@ -169,7 +169,8 @@ def _level_labels(categories: pd.Index) -> Objects:
     labels = categories.tolist()
     if all(isinstance(label, str) for label in labels):
         return object_array(labels)
-    if isinstance(categories, pd.IntervalIndex):
+    are_integers = all(type(label) is int and abs(label) < 2**31 for label in labels)
+    if are_integers or isinstance(categories, pd.IntervalIndex):
         return object_array(map(str, labels))
     return as_strings(_from_objects(labels))
 

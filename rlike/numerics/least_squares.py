@@ -29,6 +29,7 @@ from rlike.numerics.reduction import (
     joint_cells,
     reduce_rows,
     triangle_of,
+    triangles_of,
 )
 
 DEFAULT_TOL = 1e-7
@@ -174,7 +175,7 @@ def squared_lengths(design: Design, matrix: Floats) -> Floats:
     cells, levels = joint
     uses = [np.flatnonzero(sources == source) for source in range(numbers.n_columns)]
     images = np.stack([levels.select(used).times(matrix[used]) for used in uses], axis=2)
-    triangles = np.linalg.qr(images, "r")
+    triangles = triangles_of(images)
     lengths = np.empty(design.n_rows)
     for rows, block in numbers.blocks():
         lengths[rows] = _row_squares(np.einsum("ijk,ik->ij", triangles[cells[rows]], block))

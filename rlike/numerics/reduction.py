@@ -67,6 +67,11 @@ def triangle_of(rows: Floats) -> Floats:
     return fold_rows(_empty_triangle(rows.shape[1]), np.array(rows, order="F"))
 
 
+def triangles_of(stack: Floats) -> Floats:
+    """The triangle of each of many small matrices."""
+    return np.asarray(np.linalg.qr(stack, "r"))
+
+
 def invert_triangle(triangle: Floats) -> Floats:
     return scipy.linalg.lapack.dtrtri(triangle)[0] if triangle.size else triangle
 
@@ -215,4 +220,4 @@ def _cell_triangles(numbers: Design, weights: Floats | None, cells: Ints, count:
     is_crowded = numbers.n_rows > 4 * _ROWS_WORTH_A_CALL * count
     parts = numbers.parts() if is_crowded else [slice(0, numbers.n_rows)]
     first, *others = map_in_threads(fold_part, parts)
-    return np.linalg.qr(np.concatenate([first, *others], axis=1), "r") if others else first
+    return triangles_of(np.concatenate([first, *others], axis=1)) if others else first

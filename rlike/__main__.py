@@ -1,5 +1,5 @@
 import sys
 
-from rlike.cli import main
+from rlike.cli import program
 
-sys.exit(main())
+sys.exit(program())

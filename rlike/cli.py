@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -17,6 +18,7 @@ from rlike.script.runner import run_file
 from rlike.script.transcripts import differences, read_transcript
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -94,3 +96,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"Error: {error}", file=sys.stderr)
         return 1
     return 0 if succeeded else 1
+
+
+def program() -> int:
+    """`main` as the whole of a process, which can have the garbage collector to itself."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return main()
+    finally:
+        gc.freeze()  # Spares a last search for garbage on the way out.

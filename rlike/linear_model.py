@@ -7,7 +7,7 @@ from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.inference.variance_analysis import AovFit, MultipleAovFit, coef_aov, refuse_strata
-from rlike.language import Formula, Promise, as_formula, r_function
+from rlike.language import Formula, Promise, as_formula, disregards, r_function
 from rlike.models.accessors import residuals_lm
 from rlike.models.analysis_of_variance import anova_lm
 from rlike.models.calls import ModelCall, specify
@@ -155,6 +155,7 @@ class MultipleAnalysisOfVariance(MultipleAovFit, MultipleLinearModel):
 
 
 @r_function("lm", package="stats")
+@disregards("family na.rm header type test")
 def lm(
     formula: Data,
     data: Data = None,
@@ -191,6 +192,7 @@ def lm(
 
 
 @r_function("aov", package="stats")
+@disregards("na.rm type")
 def aov(
     formula: Data,
     data: Data = None,

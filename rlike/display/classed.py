@@ -102,7 +102,8 @@ def _render_frame(frame: Vector, style: PrintStyle) -> str:
 
 def format_columns(frame: Vector, style: FormatStyle, rows: int) -> Iterator[tuple[str, list[str]]]:
     """The label and first rows of each column. A matrix or frame within gives several."""
-    for name, column in zip(frame.attrs["names"].data, frame.data, strict=True):
+    names = [""] * len(frame) if frame.names is None else frame.names
+    for name, column in zip(names, frame.data, strict=True):
         if column.is_frame:
             inner = list(format_columns(column, style, rows))
         elif len(column.dim or ()) == 2:

@@ -1,4 +1,4 @@
-"""Prints a single time series: as a calendar if it is monthly or quarterly, else with its span."""
+"""Prints a time series: as a calendar if it is monthly or quarterly, else with its span."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from rlike.display.arrays import render_data
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.layout import render_table
 from rlike.display.style import PrintStyle, printer
-from rlike.errors import UnsupportedError
 from rlike.numerics.decimals import format_numbers
-from rlike.values import Vector
+from rlike.values import Vector, double, make_matrix
+from rlike.values.timing import Timing
 
 _MONTHS, _QUARTERS = 12, 4
 
@@ -20,15 +20,34 @@ _MONTHS, _QUARTERS = 12, 4
 @printer("ts")
 def _render_series(series: Vector, style: PrintStyle) -> str:
     if len(series.dim or ()) > 1:
-        raise UnsupportedError("printing several time series at once is not supported")
+        return _render_several(series, style)
     if "tsp" not in series.attrs:
         return render_data(series, style)
-    start, end, frequency = series.attrs["tsp"].data.tolist()
+    start, _, frequency = timing = Timing.of(series)
     if frequency in (_MONTHS, _QUARTERS):
         return _render_calendar(series, start, int(frequency), style)
+    return _heading(timing) + render_data(series, style._replace(quote=False))
+
+
+def _heading(timing: Timing) -> str:
+    start, end, frequency = timing
     span = f"Start = {_moment(start, frequency)} \nEnd = {_moment(end, frequency)} \n"
-    heading = f"Time Series:\n{span}Frequency = {format_numbers([frequency], 15)[0]} \n"
-    return heading + render_data(series, style._replace(quote=False))
+    return f"Time Series:\n{span}Frequency = {format_numbers([frequency], 15)[0]} \n"
+
+
+def _render_several(series: Vector, style: PrintStyle) -> str:
+    """A row for each time and a column for each series."""
+    timing, heading = Timing.of(series), ""
+    dates = [divmod(round(time * timing.frequency), timing.frequency) for time in timing.times]
+    if timing.frequency == _MONTHS:
+        rows = [f"{calendar.month_abbr[int(month) + 1]} {year:.0f}" for year, month in dates]
+    elif timing.frequency == _QUARTERS:
+        rows = [f"{year:.0f} Q{quarter + 1:.0f}" for year, quarter in dates]
+    else:
+        heading, rows = _heading(timing), format_values(double(timing.times), FormatStyle())
+    columns = series.dimnames[1] if series.dimnames else None
+    table = make_matrix(series.array, rows, columns, series.kind)
+    return heading + render_data(table, style._replace(quote=False))
 
 
 def _moment(time: float, frequency: float) -> str:

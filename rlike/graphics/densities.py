@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -19,7 +20,12 @@ from rlike.graphics.results import Listed
 from rlike.graphics.style import Style
 from rlike.language import call_function, matched_call, r_function, r_method, written
 from rlike.numerics.arrays import Bools, Floats
-from rlike.numerics.kernel_density import kernel_density, scott_bandwidth, silverman_bandwidth
+from rlike.numerics.kernel_density import (
+    kernel_density,
+    scott_bandwidth,
+    sheather_jones_bandwidth,
+    silverman_bandwidth,
+)
 from rlike.syntax import Argument, Call, Symbol, deparse_lines
 from rlike.values import Data, Vector, check_length, make_frame
 
@@ -29,10 +35,12 @@ if TYPE_CHECKING:
 Kernel = Literal[
     "gaussian", "epanechnikov", "rectangular", "triangular", "biweight", "cosine", "optcosine"
 ]
-_RULES = {"nrd0": silverman_bandwidth, "nrd": scott_bandwidth}
+_RULES: dict[str, Callable[[Floats], float]] = {"nrd0": silverman_bandwidth, "nrd": scott_bandwidth}
+_RULES |= dict.fromkeys(["sj", "sj-ste"], sheather_jones_bandwidth)
 
 r_function("bw.nrd0", package="stats")(silverman_bandwidth)
 r_function("bw.nrd", package="stats")(scott_bandwidth)
+r_function("bw.SJ", package="stats")(sheather_jones_bandwidth)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,9 +81,9 @@ def density(
         raise RlikeError("'x' contains missing values")
     finite = np.isfinite(variable.numbers)
     values, shares = variable.numbers[finite], _shares(weights, known)[finite]
-    if isinstance(bw, str) and bw not in _RULES:
-        raise UnsupportedError(f"the bandwidth rule '{bw}' is not supported; use 'nrd0' or 'nrd'")
-    width = adjust * (_RULES[bw](values) if isinstance(bw, str) else bw)
+    if isinstance(bw, str) and bw.lower() not in _RULES:
+        raise UnsupportedError(f"the bandwidth rule '{bw}' is not supported; use nrd0, nrd or SJ")
+    width = adjust * (_RULES[bw.lower()](values) if isinstance(bw, str) else bw)
     if not (0 < width < np.inf and len(values) and n >= 1):
         raise RlikeError("a density needs some values, and a positive 'bw' and 'n'")
     low = values.min() - cut * width if from_ is None else from_
@@ -99,13 +107,13 @@ def _shares(weights: Data, known: Bools) -> Floats:
     return given
 
 
-def _facts(estimate: Vector) -> tuple[int, str]:
-    return int(estimate.get("n").data[0]), format_c(estimate.get("bw").data[0], 4)
+def _facts(estimate: Vector, digits: int | None = None) -> tuple[int, str]:
+    return int(estimate.get("n").data[0]), format_c(estimate.get("bw").data[0], digits or 4)
 
 
 @printer("density")
 def _render(estimate: Vector, style: PrintStyle) -> str:
-    count, width = _facts(estimate)
+    count, width = _facts(estimate, style.digits)
     table = call_function("summary", make_frame([estimate.get("x"), estimate.get("y")], "xy"))
     return (
         f"\nCall:\n\t{''.join(deparse_lines(estimate.get('call')))}\n\n"

@@ -12,6 +12,7 @@ from rlike.errors import RlikeError, warn
 from rlike.graphics.axes import scale_for
 from rlike.graphics.colours import as_colours
 from rlike.graphics.device import Device, Layout, current_device, current_panel, new_panel
+from rlike.graphics.marks import Frame, Texts
 from rlike.graphics.page import Panel, Region, Scale
 from rlike.graphics.results import invisibly
 from rlike.graphics.style import SUPPORTED, Style
@@ -213,3 +214,10 @@ def _plot_window(xlim: Floats, ylim: Floats, log: str = "", **pars: Data) -> Non
     style, device, old = Style(pars, log=log), current_device(), current_panel()
     x, y = scale_for("x", xlim, style.over(xlim=xlim)), scale_for("y", ylim, style.over(ylim=ylim))
     device.panel = old.page.add_panel(x, y, old.region, aspect=style.number("asp", 0) or None)
+
+
+@r_function("layout.show", package="graphics", invisible=True)
+def _show_layout(n: int = 1) -> None:
+    for number in range(1, n + 1):
+        panel = new_panel(Scale.between(-1, 1), Scale.between(-1, 1), None)
+        panel.add(Frame(), Texts(np.zeros(1), np.zeros(1), [str(number)]))

@@ -1,5 +1,6 @@
 """Hypothesis tests, correlation, analysis of variance and the bootstrap."""
 
+from rlike.inference import power as power
 from rlike.inference.bootstrap.intervals import boot_ci
 from rlike.inference.bootstrap.replicates import boot
 from rlike.inference.contingency import chisq_test, mcnemar_test
@@ -10,11 +11,13 @@ from rlike.inference.fisher_exact import fisher_test
 from rlike.inference.fishers_z import fisher_z, fisher_z_test
 from rlike.inference.htest import HTest
 from rlike.inference.kolmogorov import ks_test
+from rlike.inference.layouts import friedman_test
 from rlike.inference.mean_tables import model_tables
 from rlike.inference.means import oneway_test, t_test
 from rlike.inference.multiple_comparisons import p_adjust, pairwise_t_test, pairwise_wilcox_test
 from rlike.inference.normality import shapiro_test
 from rlike.inference.partial_correlation import cor_bounds, partial_cor, partial_cor_test
+from rlike.inference.portmanteau import box_test
 from rlike.inference.proportions import binom_test, prop_test
 from rlike.inference.rank_tests import kruskal_test, wilcox_test
 from rlike.inference.tukey import tukey_hsd
@@ -27,6 +30,7 @@ __all__ = [
     "binom_test",
     "boot",
     "boot_ci",
+    "box_test",
     "chisq_test",
     "cor",
     "cor_bounds",
@@ -36,6 +40,7 @@ __all__ = [
     "fisher_z",
     "fisher_z_test",
     "fligner_test",
+    "friedman_test",
     "kruskal_test",
     "ks_test",
     "mcnemar_test",

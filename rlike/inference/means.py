@@ -21,7 +21,7 @@ from rlike.inference.samples import (
     one_or_two_samples,
 )
 from rlike.inference.tails import Alternative, t_p_value, tail_areas
-from rlike.language import as_formula, one_of, r_function
+from rlike.language import as_formula, disregards, one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.sums import mean_of, variance_of
 from rlike.syntax import deparse
@@ -55,6 +55,7 @@ class Contrast(NamedTuple):
 
 
 @r_function("t.test", package="stats")
+@disregards("alpha na.rm equal.var")
 def t_test(
     x: Data = None,
     y: Data = None,

@@ -19,7 +19,7 @@ from rlike.display import (
 )
 from rlike.errors import UnsupportedError
 from rlike.inference.term_parts import Parts, term_parts
-from rlike.language import Formula, r_function, r_method
+from rlike.language import Formula, disregards, r_function, r_method
 from rlike.models.accessors import coef
 from rlike.models.analysis_of_variance import term_sums
 from rlike.models.distributions import f_tail
@@ -148,6 +148,7 @@ def _with_padded_names(table: Vector) -> Vector:
 
 
 @r_function("summary.aov", package="stats")
+@disregards("data type test digits")
 def summary_aov(
     object: LinearFit | MultipleFit,
     intercept: bool = False,

@@ -11,6 +11,7 @@ from rlike.language.formula import Formula, as_formula
 from rlike.language.library import global_environment, r_constant
 from rlike.language.operators import operate
 from rlike.language.replacement import replace, replace_one
+from rlike.language.signature import disregards
 from rlike.language.subscripts import ALL, positions_of
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "calling_environment",
     "component",
     "data_environment",
+    "disregards",
     "evaluate",
     "extract",
     "extract_one",

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from rlike.errors import UnsupportedError
 from rlike.language.closures import Closure
@@ -26,11 +26,9 @@ from rlike.language.evaluator import (
 from rlike.language.forms import registered
 from rlike.language.library import register
 from rlike.language.matching import DOTS, UnusedArgumentError
-from rlike.language.signature import Signature
+from rlike.language.signature import DISREGARDED, Defined, Signature
 from rlike.syntax import Call, Symbol
 from rlike.values import Opaque, Value, Vector, dispatch_classes, python_name, r_name, to_r
-
-Defined = TypeVar("Defined", bound=Callable[..., Any])
 
 METHODS: dict[str, dict[type | str, Builtin]] = defaultdict(dict)
 
@@ -134,9 +132,13 @@ def named_call(
     spelling: Callable[[str], str] = str,
 ) -> Call:
     """A frame's call with its arguments named in full, in the order of the parameters."""
-    pairs = sorted(zip(targets, frame.arguments, strict=True), key=lambda p: parameters.index(p[0]))
+    order = (*parameters, DISREGARDED)
+    pairs = sorted(zip(targets, frame.arguments, strict=True), key=lambda p: order.index(p[0]))
     arguments: Arguments = [
-        (name if target in (DOTS, name and python_name(name)) else spelling(target), promise)
+        (
+            name if target in (DOTS, DISREGARDED, name and python_name(name)) else spelling(target),
+            promise,
+        )
         for target, (name, promise) in pairs
         if promise
     ]

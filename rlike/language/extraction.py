@@ -40,6 +40,7 @@ from rlike.values import (
     r_list,
     to_r,
 )
+from rlike.values.timing import Timing
 
 _FRAME_ATTRS = ("names", "class", "row.names")
 
@@ -96,7 +97,8 @@ def _from_vector(vector: Vector, index: Value, drop: bool) -> Vector:
 
 
 def _from_array(array: Vector, indices: list[Value], drop: bool) -> Vector:
-    return _array_part(array, axis_positions(array, indices), drop)
+    part = _array_part(array, axis_positions(array, indices), drop)
+    return Timing.of(array).stamp(part) if "ts" in array.classes and indices[0] is ALL else part
 
 
 def _array_part(array: Vector, axes: list[Ints], drop: bool) -> Vector:

@@ -29,6 +29,7 @@ from rlike.values import (
     make_matrix,
     object_array,
 )
+from rlike.values.timing import Timing
 
 _BINARY = (*ARITHMETIC, *COMPARISON, *LOGIC)
 _SHAPE = ("names", "dim", "dimnames")
@@ -48,6 +49,9 @@ def operate(operator: str, left: Value, right: Value) -> Vector:
         return _on_factors(operator, first, second)
     if "Date" in (*first.classes, *second.classes):
         return _on_dates(operator, first, second)
+    if "ts" in first.classes and "ts" in second.classes:
+        timing = Timing.common([first, second])
+        first, second = timing.cut(first), timing.cut(second)
     kind, data = compute(operator, first, second)
     return Vector(kind, data, _result_attrs(first, second, len(data), kind != "logical"))
 

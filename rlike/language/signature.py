@@ -5,9 +5,9 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Collection
 from types import SimpleNamespace
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
-from rlike.errors import RlikeError, UnsupportedError
+from rlike.errors import RlikeError, UnsupportedError, did_you_mean, warn
 from rlike.language.conversion import converter_for, members_of
 from rlike.language.environment import Arguments, Dots, Promise, passes_on_nothing
 from rlike.language.matching import DOTS, UnusedArgumentError, match_arguments
@@ -15,11 +15,29 @@ from rlike.syntax import deparse
 from rlike.values import python_name, r_name, spell, to_r
 
 Parameter = inspect.Parameter
+Defined = TypeVar("Defined", bound=Callable[..., Any])
+
+DISREGARDED = "(disregarded)"
+_SLIPS: dict[Callable[..., Any], frozenset[str]] = {}
+
+
+def disregards(names: str) -> Callable[[Defined], Defined]:
+    """List the arguments that scripts often give a function, although R's own takes no notice.
+
+    Such a script gets R's result, and a warning that R does not give. Python callers are refused.
+    """
+
+    def note(function: Defined) -> Defined:
+        _SLIPS[function] = frozenset(names.split())
+        return function
+
+    return note
 
 
 class Signature:
     def __init__(self, function: Callable[..., Any], lacks: Collection[str] = ()) -> None:
         self._lacks = lacks
+        self._slips = _SLIPS.get(inspect.unwrap(function), frozenset())
         self._globals = getattr(inspect.unwrap(function), "__globals__", {})
         self.python = inspect.signature(function).parameters
         self.dots = self.star = self.star_star = None
@@ -49,7 +67,10 @@ class Signature:
         for name in self._lacks:
             if name in names:
                 raise UnusedArgumentError(name, ())
-        return match_arguments(self.parameters, names, python_name, len(self._positional))
+        if self._slips.isdisjoint(names):
+            return match_arguments(self.parameters, names, python_name, len(self._positional))
+        heeded = iter(self.targets([each for each in arguments if each[0] not in self._slips]))
+        return tuple(DISREGARDED if name in self._slips else next(heeded) for name in names)
 
     @property
     def usage(self) -> list[str]:
@@ -83,6 +104,9 @@ class Signature:
             promise = argument[1]
             if target == DOTS:
                 rest.append(argument)
+            elif target == DISREGARDED:
+                hint = did_you_mean(str(argument[0]), map(r_name, self.parameters))
+                warn(f"the argument '{argument[0]}' has no effect here, nor in R{hint}")
             elif promise and (target in self._required or not passes_on_nothing(promise)):
                 named[target] = (self._readers.get(target) or self._reader(target))(promise)
         for name in self._required:

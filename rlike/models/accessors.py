@@ -10,7 +10,7 @@ from rlike.display import Matrix, NamedVector, as_result
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import design_matrix, recode
 from rlike.formulas.terms import Terms
-from rlike.language import Formula, one_of, r_function, r_method
+from rlike.language import Formula, disregards, one_of, r_function, r_method
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.linear import DesignedFit, LinearFit
 from rlike.models.term_effects import term_effects
@@ -41,6 +41,7 @@ def _with_excluded_rows(model: Data, values: Vector | None) -> Any:
 
 
 @r_function("coef", "coefficients", package="stats", generic=True)
+@disregards("digits")
 def coef(object: Data, complete: bool = True) -> NamedVector:
     """The coefficients of a model. Aliased ones are NA, or are left out unless `complete`."""
     values = part_of(object, "coefficients", "coef")

@@ -11,7 +11,7 @@ import scipy
 
 from rlike.display import AnovaTable, call_text
 from rlike.errors import RlikeError, warn
-from rlike.language import one_of, r_function
+from rlike.language import disregards, one_of, r_function
 from rlike.models.distributions import f_tail
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.linear import LinearFit
@@ -49,6 +49,7 @@ def anova(
 
 
 @r_function("anova.lm", package="stats")
+@disregards("data type")
 def anova_lm(
     object: LinearFit,
     *others: Data,

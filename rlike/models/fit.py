@@ -66,7 +66,8 @@ class Fit(Record):
 
     def component_names(self) -> tuple[str, ...]:
         absent = self.absent_components()
-        return (*(name for name in self.components if name not in absent), *self.added)
+        present = (name for name in self.components if name not in absent)
+        return tuple(dict.fromkeys([*present, *self.added]))
 
     def absent_components(self) -> set[str]:
         return {"na.action"} if self.frame.omitted is None else set()
@@ -77,8 +78,10 @@ class Fit(Record):
         return self.components[name](self) if name in self.components else super().component(name)
 
     def with_component(self, name: str, value: Value) -> Self:
-        """A script may keep things of its own in a fit."""
-        if name in self.components:
+        """A script may change a fit's call, and keep things of its own in it."""
+        if name == "call" and isinstance(value, Call):
+            return replace(self, origin=ModelCall(self.origin.function, value, None))
+        if name in self.components and name not in ("x", "y"):
             return super().with_component(name, value)
         added = {key: each for key, each in {**self.added, name: value}.items() if each is not None}
         return replace(self, added=added)

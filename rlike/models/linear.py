@@ -104,22 +104,31 @@ class LinearFit(DesignedFit):
         return tuple(dict.fromkeys((*WEIGHTED_ORDER, *names)))
 
     def with_component(self, name: str, value: Value) -> Self:
-        """The coefficients may be renamed, since nothing else depends on their names."""
+        """The coefficients may be renamed or replaced. As in R, the residuals stay as they were."""
         if name == "coefficients" and isinstance(value, Vector) and value.is_numeric:
-            names = value.names
-            if names is not None and np.array_equal(value.data, self.estimates, equal_nan=True):
-                return replace(self, recipe=replace(self.recipe, names=tuple(names)))
+            if not np.array_equal(value.is_na(), self.solution.aliased):
+                count = len(self.estimates)
+                raise RlikeError(f"this fit needs {count} coefficients, NA only where aliased")
+            names = self.recipe.names if value.names is None else tuple(value.names)
+            changed = {**self.added, name: value}
+            return replace(self, recipe=replace(self.recipe, names=names), added=changed)
         return super().with_component(name, value)
 
     def refit(self, frame: ModelFrame, design: Design, recipe: Recipe) -> Self:
         """The same kind of fit to another design. It keeps this one's call."""
         triangle = reduce_frame(frame, design, frame.numeric_response())
-        solved = {"triangle": triangle, "solution": triangle.solve(self.tol)}
+        solved = {"triangle": triangle, "solution": triangle.solve(self.tol), "added": {}}
         return replace(self, frame=frame, design=design, recipe=recipe, **solved)  # type: ignore[arg-type]
 
     @property
     def estimates(self) -> Floats:
         """The coefficients, with NA for those that are aliased."""
+        given = self.added.get("coefficients")
+        return given.data if isinstance(given, Vector) else self.own_estimates
+
+    @property
+    def own_estimates(self) -> Floats:
+        """The coefficients that the fit found, whatever a script has put in their place."""
         return self.solution.coefficients
 
     @property

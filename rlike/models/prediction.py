@@ -12,7 +12,7 @@ from rlike.display import NamedVector, per_row, render
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.formulas.design import recode
 from rlike.formulas.variables import evaluate_in
-from rlike.language import Formula, one_of, r_function, r_method
+from rlike.language import Formula, disregards, one_of, r_function, r_method
 from rlike.models.distributions import half_width
 from rlike.models.fit import refuse_object
 from rlike.models.linear import DesignedFit, LinearFit
@@ -69,7 +69,8 @@ class Cases(NamedTuple):
         return per_row(values, self.names, columns)
 
     def linear_predictors(self, fit: LinearFit) -> Floats:
-        if self.names is None:
+        # R's `predict.lm` uses coefficients that a script has replaced; `predict.glm` does not.
+        if self.names is None and ("coefficients" not in fit.added or "glm" in fit.r_class):
             return fit.linear_predictors
         kept = fit.solution.kept
         design = self.design.select(kept) if len(kept) < self.design.n_columns else self.design
@@ -85,6 +86,7 @@ def predict(object: Data, *arguments: Any, **options: Any) -> Any:
 
 @r_method("predict", on=LinearFit)
 @r_function("predict.lm", package="stats")
+@disregards("data conf.level alpha new.data")
 def predict_lm(
     object: LinearFit,
     newdata: Data = None,

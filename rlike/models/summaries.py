@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from rlike.display import Matrix, NamedVector, call_text, format_c, format_pvalues
 from rlike.errors import UnsupportedError, warn
 from rlike.formulas.terms import Terms
-from rlike.language import r_function, r_method
+from rlike.language import disregards, r_function, r_method
 from rlike.models.distributions import f_tail, two_sided_p
 from rlike.models.linear import LinearFit, model_digits
 from rlike.models.summary_text import (
@@ -23,7 +24,7 @@ from rlike.models.summary_text import (
 from rlike.models.uncertainty import covariance_matrix
 from rlike.numerics.arrays import Floats, Ints
 from rlike.syntax import Call
-from rlike.values import Record, Value, Vector, record
+from rlike.values import Record, Value, Vector, as_floats, length_of, python_name, record
 
 _PERFECT_FIT = 1e-30
 
@@ -37,17 +38,31 @@ class CoefficientSummary(Record):
     _statistic: str
     _with_correlation: bool
     symbolic_cor: bool
+    _added: Mapping[str, Value] = field(default_factory=dict, kw_only=True)
 
     def component_names(self) -> tuple[str, ...]:
         absent = self._absent_components()
-        return tuple(name for name in self.r_components if name not in absent)
+        return (*(name for name in self.r_components if name not in absent), *self._added)
+
+    def component(self, name: str) -> Any:
+        return self._added[name] if name in self._added else super().component(name)
 
     def _absent_components(self) -> set[str]:
         absent = self._fit.absent_components() & {"weights", "na.action"}
         return absent if self._with_correlation else absent | {"correlation", "symbolic.cor"}
 
     def with_component(self, name: str, value: Value) -> Self:
-        """A script may put other figures in the table, as for robust standard errors."""
+        """A script may put other figures in the table, as for robust standard errors.
+
+        It may also change the call or a single figure, and add components of its own.
+        """
+        if name not in self.r_components and value is not None:
+            return replace(self, _added={**self._added, name: value})
+        if name == "call":
+            return replace(self, _fit=self._fit.with_component(name, value))
+        if name in ("sigma", "r.squared", "adj.r.squared") and length_of(value) == 1:
+            figure: dict[str, Any] = {python_name(name): float(as_floats(value)[0])}
+            return replace(self, **figure)
         if name == "coefficients" and isinstance(value, Vector) and value.is_numeric:
             labels = [each is not None and each.tolist() for each in value.dimnames or ()]
             if labels == [self._fit.kept_names, self._column_names]:
@@ -190,6 +205,7 @@ class LinearSummary(CoefficientSummary):
 
 @r_method("summary", on=LinearFit)
 @r_function("summary.lm", package="stats")
+@disregards("data digits signif.stars")
 def summary_lm(
     object: LinearFit, correlation: bool = False, symbolic_cor: bool = False
 ) -> LinearSummary:

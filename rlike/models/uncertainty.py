@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rlike.display import Matrix
-from rlike.language import r_function, r_method
+from rlike.language import disregards, r_function, r_method
 from rlike.models.accessors import coef, deviance, nobs
 from rlike.models.distributions import half_width, limit_labels
 from rlike.models.fit import refuse_object
@@ -65,6 +65,7 @@ def confint(object: Data, parm: Data = None, level: float = 0.95) -> Matrix:
 
 @r_method("confint", on=LinearFit)
 @r_function("confint.lm", package="stats")
+@disregards("conf.level alpha data")
 def confint_lm(object: LinearFit, parm: Data = None, level: float = 0.95) -> Matrix:
     """Confidence intervals from Student's t."""
     errors, names = standard_errors(object), list(object.recipe.names)

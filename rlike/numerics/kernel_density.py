@@ -9,7 +9,9 @@ import numpy as np
 
 from rlike.errors import RlikeError
 from rlike.numerics.arrays import Floats
+from rlike.numerics.roots import find_root
 
+_MOST_WIDENINGS = 99
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 # Each kernel on (-1, 1), with the number of its standard deviations that 1 stands for.
@@ -51,10 +53,10 @@ def kernel_density(
     return np.interp(at, grid, np.maximum(smoothed[:size], 0))
 
 
-def _spread(x: Floats) -> float:
+def _spread(x: Floats, quartile_gap: float = 1.34) -> float:
     if len(x) < 2:
         raise RlikeError("need at least 2 points to select a bandwidth automatically")
-    return min(float(x.std(ddof=1)), float(np.ptp(np.quantile(x, [0.25, 0.75]))) / 1.34)
+    return min(float(x.std(ddof=1)), float(np.ptp(np.quantile(x, [0.25, 0.75]))) / quartile_gap)
 
 
 def silverman_bandwidth(x: Floats) -> float:
@@ -65,3 +67,37 @@ def silverman_bandwidth(x: Floats) -> float:
 def scott_bandwidth(x: Floats) -> float:
     """Scott's variation on it, R's `bw.nrd`."""
     return 1.06 * _spread(x) * len(x) ** -0.2
+
+
+def sheather_jones_bandwidth(x: Floats, nb: int = 1000) -> float:
+    """The solve-the-equation rule of Sheather and Jones (1991), R's `bw.SJ`, on binned data."""
+    count, scale = len(x), _spread(x, 1.349)
+    if not scale > 0:
+        raise RlikeError("the values have too little spread for the bandwidth rule 'SJ'")
+    step = 1.01 * np.ptp(x) / nb
+    places = np.trunc(x / step).astype(np.intp)
+    counts = np.bincount(places - places.min())
+    pairs = np.correlate(counts, counts, "full")
+    gaps = step * np.arange(1 - len(counts), len(counts))
+
+    def roughness(order: int, pilot: float) -> float:
+        """The integral of the square of the density's derivative of this order."""
+        hermite = np.polynomial.HermiteE.basis(2 * order)(gaps / pilot)
+        total = pairs @ (hermite * _kernel("gaussian", gaps, pilot))
+        return (-1) ** order * total / (count * (count - 1) * pilot ** (2 * order))
+
+    ratio = roughness(2, 1.24 * scale / count ** (1 / 7))
+    ratio /= roughness(3, 1.23 * scale / count ** (1 / 9))
+
+    def excess(width: float) -> float:
+        curvature = roughness(2, 1.357 * (ratio * width**5) ** (1 / 7))
+        return (2 * math.sqrt(math.pi) * count * curvature) ** -0.2 - width
+
+    upper = 1.144 * scale * count**-0.2
+    lower = upper / 10
+    tolerance = lower / 10
+    for attempt in range(_MOST_WIDENINGS):
+        if excess(lower) * excess(upper) <= 0:
+            return find_root(excess, lower, upper, tolerance)[0]
+        lower, upper = (lower / 1.2, upper) if attempt % 2 else (lower, upper * 1.2)
+    raise RlikeError("the bandwidth rule 'SJ' has no solution for these values")

@@ -29,14 +29,14 @@ from rlike.values import (
 )
 
 _FOLDER = Path(__file__).parents[2] / "datasets"
-_PACKAGES = ("datasets", "carData", "MASS", "faraway", "ISLR", "boot")
+DATA_PACKAGES = ("datasets", "carData", "MASS", "faraway", "ISLR", "boot")
 _HOLDS_THE_DATA_OF = {"car": "carData"}
 
 
 @cache
 def _topics(package: str) -> dict[str, str]:
     """The topic of each object in a package. `data(state)` loads all that have that topic."""
-    if package not in _PACKAGES:
+    if package not in DATA_PACKAGES:
         return {}
     with zipfile.ZipFile(_FOLDER / package / "data.zip") as archive:
         paths = [member.removesuffix(".json").split("/") for member in archive.namelist()]
@@ -87,10 +87,10 @@ def _find(topic: str, packages: Collection[str]) -> dict[str, Value]:
 
 
 def _not_found(topic: str, packages: Collection[str]) -> str:
-    homes = [package for package in _PACKAGES if topic in _topics(package).values()]
+    homes = [package for package in DATA_PACKAGES if topic in _topics(package).values()]
     if homes:
         return f"data set '{topic}' not found; it is in package '{homes[0]}'"
-    if strangers := [package for package in packages if package not in _PACKAGES]:
+    if strangers := [package for package in packages if package not in DATA_PACKAGES]:
         return f"data set '{topic}' not found; rlike has no data of package '{strangers[0]}'"
     known = (name for package in packages for name in _topics(package))
     return f"data set '{topic}' not found{did_you_mean(topic, known)}"
@@ -102,7 +102,7 @@ def data(name: str, package: str | None = None) -> Any:
     Without `package`, the first of datasets, carData, MASS, faraway, ISLR and boot to have it is
     used. A topic of several objects, such as "state", gives a dict of them.
     """
-    packages = [_HOLDS_THE_DATA_OF.get(package, package)] if package else _PACKAGES
+    packages = [_HOLDS_THE_DATA_OF.get(package, package)] if package else DATA_PACKAGES
     found = _find(name, packages)
     if not found:
         raise RlikeError(_not_found(name, packages))
@@ -134,4 +134,4 @@ def _data(
 def _attached_packages() -> list[str]:
     scopes = (env.variables for env in global_environment().chain())
     attached = (scope.package for scope in scopes if isinstance(scope, PackageVariables))
-    return [package for package in attached if package in _PACKAGES]
+    return [package for package in attached if package in DATA_PACKAGES]

@@ -6,6 +6,7 @@ from rlike.base.frames import (  # noqa: F401
     flat_tables,
     merging,
     missing,
+    reshaping,
     stacking,
 )
 from rlike.base.frames.construction import data_frame

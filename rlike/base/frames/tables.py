@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import EllipsisType
 from typing import Literal
 
 import numpy as np
@@ -35,10 +36,12 @@ def _table(
     dots: Dots,
     exclude: Value = _NA_AND_NAN,
     use_na: UseNa | None = None,
-    dnn: list[str] | None = None,
+    dnn: list[str] | EllipsisType | None = ...,
     deparse_level: int = 1,
 ) -> Vector:
-    return count_table(classifying_parts(dots, dnn, deparse_level), exclude, use_na)
+    parts = classifying_parts(dots, None if dnn is ... else dnn, deparse_level)
+    table = count_table(parts, exclude, use_na)
+    return table if dnn else table.with_attrs(dimnames=table.attrs["dimnames"].with_only())
 
 
 def classifying_parts(dots: Dots, names: list[str] | None, deparse_level: int = 1) -> list[Part]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rlike.base.frames.binding import cbind_frames, rbind_frames
 from rlike.base.matrices.construction import labels_along
+from rlike.base.series.lags import side_by_side
 from rlike.base.vectors.operands import entry_names, recycled, vector_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, r_function
@@ -21,6 +22,7 @@ from rlike.values import (
     as_kind,
     check_length,
     common_kind,
+    inherits,
     make_matrix,
     object_array,
 )
@@ -33,6 +35,8 @@ _EXTENTS = ("rows", "columns")
 def _cbind(dots: Dots, deparse_level: int = 1) -> Value:
     if any(isinstance(value, Vector) and value.is_frame for value in dots.values):
         return cbind_frames(dots)
+    if len(dots) > 1 and any(inherits(value, "ts") for value in dots.values):
+        return side_by_side(dots, union=True)
     return _bind(dots, 1, deparse_level)
 
 

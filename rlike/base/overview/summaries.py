@@ -158,8 +158,11 @@ def format_summary(x: Vector, digits: int | None = None) -> Vector:
 
 @printer("summaryDefault")
 def _render_summary(x: Vector, style: PrintStyle) -> str:
-    if x.kind == "character" or "names" not in x.attrs:
+    if x.kind == "character":
         return render_value(without_class(x, "summaryDefault"), style)
+    if "names" not in x.attrs:
+        rounded = style._replace(digits=summary_digits(style.digits))
+        return render_value(without_class(x, "summaryDefault"), rounded)
     if "difftime" in x.classes:
         numbers = x.with_attrs({"class": _SUMMARY["class"]})
         return f"Time differences in {x.attrs['units'].data[0]}\n{_render_summary(numbers, style)}"

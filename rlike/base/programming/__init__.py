@@ -5,6 +5,7 @@ from rlike.base.programming import (  # noqa: F401
     calls,
     code,
     conditions,
+    conveniences,
     environments,
     mapping,
     packages,

@@ -20,11 +20,21 @@ from rlike.language import (
 )
 from rlike.language.closures import Closure, Return
 from rlike.language.control import name_in
+from rlike.language.conversion import converter_for
 from rlike.language.environment import ABSENT
 from rlike.language.evaluator import frame_of, run, visible_function
 from rlike.language.library import BASE
 from rlike.syntax import Node
-from rlike.values import Value, Vector, as_vector, character, collation_key, named_list, type_of
+from rlike.values import (
+    Value,
+    Vector,
+    as_strings,
+    as_vector,
+    character,
+    collation_key,
+    named_list,
+    type_of,
+)
 
 
 def _place(envir: Environment | int | None, pos: Environment | int = -1) -> Environment:
@@ -79,13 +89,17 @@ def _evaluate_in(code: Node, env: Environment) -> Any:
 
 @r_function("ls", "objects")
 def _ls(
-    name: Environment | int | None = None,
+    name: Value = None,
     *,
     envir: Environment | None = None,
     all_names: bool = False,
     pattern: str = "",
 ) -> Vector:
-    names = _place(name or envir).component_names()
+    if type_of(name) == "list":
+        names = tuple(as_strings(as_vector(name).attrs.get("names")))
+    else:
+        place = converter_for(Environment | int | None, "name")(name)
+        names = _place(place or envir).component_names()
     shown = (each for each in names if (all_names or each[:1] != ".") and re.search(pattern, each))
     return character(sorted(shown, key=collation_key))
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from rlike.base.files.datasets import dataset_names
+import numpy as np
+
+from rlike.base.files.datasets import DATA_PACKAGES, dataset_names
 from rlike.errors import RlikeError
 from rlike.language import (
     Dots,
@@ -25,7 +27,7 @@ from rlike.language.library import (
 )
 from rlike.session import current_session
 from rlike.syntax import Call, Symbol, deparse
-from rlike.values import Value, Vector, as_strings, character
+from rlike.values import Value, Vector, as_strings, character, make_matrix
 
 _DEPENDS = {"car": ["carData"], "tidyverse": ["magrittr"], "dplyr": ["magrittr"]}
 _ALWAYS_THERE = (*DEFAULT_PACKAGES, "datasets", "magrittr")
@@ -165,3 +167,10 @@ def help_text(name: str, function: Value) -> str:
     summary = (function.function.__doc__ or "").strip().partition("\n\n")[0]
     lines = [f"{name}({', '.join(function.signature.usage)})", " ".join(summary.split())]
     return "\n".join(filter(None, lines)) + "\nIt follows R's own help page.\n"
+
+
+@r_function("installed.packages", package="utils")
+def _installed_packages() -> Vector:
+    """Only the column of names, for scripts that ask before they install."""
+    names = sorted({*PACKAGES, *_ALWAYS_THERE, *DATA_PACKAGES})
+    return make_matrix(np.array(names)[:, None], names, ["Package"])

@@ -1,14 +1,16 @@
 """R's functions that print, format and work on text."""
 
-from rlike.base.text import (  # noqa: F401
+from rlike.base.text import (  # noqa: F401  # noqa: F401
     abbreviation,
     dates,
     formats,
+    fractions,
     kable,
     matches,
     output,
     patterns,
     printing,
+    progress,
     sprintf,
     strings,
     symbols,

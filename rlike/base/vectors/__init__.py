@@ -10,6 +10,7 @@ from rlike.base.vectors import (  # noqa: F401
     missing,
     names,
     runs,
+    splines,
 )
 from rlike.base.vectors.quantiles import iqr, mad
 from rlike.base.vectors.r_vector import RVector, c, fivenum, quantile, rep, seq

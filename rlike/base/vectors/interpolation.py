@@ -31,7 +31,7 @@ def _coordinates(x: Vector, y: Vector | None) -> tuple[Floats, Floats]:
     return np.arange(1.0, len(x) + 1), as_floats(x)
 
 
-def _points(x: Vector, y: Vector | None, ties: Ties) -> tuple[Floats, Floats]:
+def distinct_points(x: Vector, y: Vector | None, ties: Ties) -> tuple[Floats, Floats]:
     """The complete points from left to right, those with the same x merged by `ties`."""
     xs, ys = _coordinates(x, y)
     if len(xs) != len(ys):
@@ -89,7 +89,7 @@ def _approx(
     f: float = 0,
     ties: Ties = None,
 ) -> dict[str, Vector]:
-    points = _points(x, y, ties)
+    points = distinct_points(x, y, ties)
     interpolate = _interpolator(points, method, (yleft, yright), rule, f)
     xout = xout or double(np.linspace(points[0][0], points[0][-1], count_operand(n, "n")))
     return {"x": xout, "y": double(interpolate(as_floats(xout)))}
@@ -106,7 +106,7 @@ def _approxfun(
     f: float = 0,
     ties: Ties = None,
 ) -> Function:
-    interpolate = _interpolator(_points(x, y, ties), method, (yleft, yright), rule, f)
+    interpolate = _interpolator(distinct_points(x, y, ties), method, (yleft, yright), rule, f)
 
     def at(v: Vector) -> Floats:
         return interpolate(as_floats(v))

@@ -91,7 +91,7 @@ class GeneralizedFit(LinearFit):
         return checked_score(self.problem, design, self.model_family, eta, self.control)
 
     @property
-    def estimates(self) -> Floats:
+    def own_estimates(self) -> Floats:
         return self.scoring.coefficients
 
     @property

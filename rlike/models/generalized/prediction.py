@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from rlike.display import NamedVector
-from rlike.language import one_of, r_function, r_method
+from rlike.language import disregards, one_of, r_function, r_method
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.prediction import Prediction, predict_lm
 from rlike.numerics.arrays import Floats
@@ -19,6 +19,7 @@ Kind: TypeAlias = Literal["link", "response", "terms"]
 
 @r_method("predict", on=GeneralizedFit)
 @r_function("predict.glm", package="stats")
+@disregards("data interval level new.data")
 def predict_glm(
     object: GeneralizedFit,
     newdata: Data = None,

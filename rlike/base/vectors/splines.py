@@ -5,39 +5,22 @@ from __future__ import annotations
 from typing import Any, Literal
 
 import numpy as np
-import scipy
 
 from rlike.base.vectors.interpolation import Ties, distinct_points
 from rlike.base.vectors.operands import count_operand
 from rlike.errors import RlikeError
 from rlike.language import Builtin, Function, r_function
 from rlike.numerics.arrays import Floats
+from rlike.numerics.cubic_splines import fmm_spline, natural_spline
 from rlike.values import Vector, double
 
 Method = Literal["fmm", "natural"]
 
 
 def _curve(xs: Floats, ys: Floats, method: Method) -> Any:
-    """The spline, as SciPy's piecewise polynomial.
-
-    That of Forsythe, Malcolm and Moler has at each end the third derivative of the cubic through
-    the last four points. A natural one goes on as a straight line.
-    """
     if len(xs) < 2:
         raise RlikeError("need at least two distinct points for a spline")
-    if method == "fmm" and len(xs) > 4:
-        cubic = scipy.interpolate.CubicSpline
-        ends = (cubic(xs[end], ys[end])(xs[end][0], 3) for end in (slice(4), slice(-4, None)))
-        first, last = ([(3, float(third))] for third in ends)
-        spline = scipy.interpolate.make_interp_spline(xs, ys, bc_type=(first, last))
-        return scipy.interpolate.PPoly.from_spline(spline)
-    if method == "fmm":
-        return scipy.interpolate.CubicSpline(xs, ys)
-    curve = scipy.interpolate.CubicSpline(xs, ys, bc_type="natural")
-    left, right = curve(xs[[0, -1]], 1)
-    curve.extend(np.array([[0], [0], [left], [ys[0] - left]]), xs[:1] - 1)
-    curve.extend(np.array([[0], [0], [right], [ys[-1]]]), xs[-1:] + 1)
-    return curve
+    return fmm_spline(xs, ys) if method == "fmm" else natural_spline(xs, ys)
 
 
 @r_function("spline", package="stats")

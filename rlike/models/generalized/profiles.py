@@ -15,7 +15,6 @@ from dataclasses import replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-import scipy
 
 from rlike.display import Matrix, NamedVector
 from rlike.errors import RlikeError
@@ -27,6 +26,7 @@ from rlike.models.generalized.fitting import checked_score
 from rlike.models.term_effects import positions_of
 from rlike.models.uncertainty import standard_errors
 from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.cubic_splines import fmm_spline
 from rlike.session import current_session
 from rlike.values import Data
 
@@ -87,17 +87,6 @@ def _profile(
 def _crossings(values: Floats, roots: Floats, targets: Floats) -> Floats:
     """Sample a spline through the profile, and read the targets off it by straight lines."""
     grid = np.linspace(values[0], values[-1], 3 * len(values))
-    heights, groups = np.unique(_spline(values, roots)(grid), return_inverse=True)
+    heights, groups = np.unique(fmm_spline(values, roots)(grid), return_inverse=True)
     places = np.bincount(groups, grid) / np.bincount(groups)
     return np.interp(targets, heights, places, left=NA, right=NA)
-
-
-def _spline(x: Floats, y: Floats) -> Any:
-    """Forsythe, Malcolm and Moler's: each end has the third derivative of its last four points."""
-    if len(x) < 4:
-        return scipy.interpolate.CubicSpline(x, y)
-    ends = [
-        [(3, 6 * np.polyfit(x[part] - x[part].mean(), y[part], 3)[0])]
-        for part in (slice(4), slice(-4, None))
-    ]
-    return scipy.interpolate.make_interp_spline(x, y, bc_type=ends)

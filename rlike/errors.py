@@ -88,6 +88,7 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     # Swapped letters are the commonest slip, and one that difflib scores badly in short names.
     nearest = [each for each in by_lower_case if each[:1] == lower[:1] and sorted(each) == letters]
     nearest = nearest or difflib.get_close_matches(lower, by_lower_case, n=1, cutoff=0.7)
+    nearest = nearest or [each for each in by_lower_case if lower and each[:-1] == lower]
     return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rlike.errors import RlikeError, warn
+from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language.arithmetic import ARITHMETIC, COMPARISON, LOGIC, compute
 from rlike.language.binder import apply_method, is_object, methods_for
 from rlike.language.environment import Arguments, Environment, Promise
@@ -208,6 +208,10 @@ def _apply(call: Call, values: list[Any], env: Environment) -> Any:
             pairs = zip(call.operands, values, strict=True)
             arguments: Arguments = [(None, Promise(node, env, each)) for node, each in pairs]
             return apply_method(method, arguments, call, env)
+        if any(methods_for("Ops", value, env)):
+            raise UnsupportedError(
+                "methods for the group Ops are not supported; define each operator"
+            )
     return operate(operator, *values) if len(values) == 2 else operate_on_one(operator, values[0])
 
 

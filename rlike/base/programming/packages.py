@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+import inspect
+import textwrap
+
 from rlike.base.files.datasets import DATA_PACKAGES, dataset_names
 from rlike.errors import RlikeError
 from rlike.language import (
@@ -156,21 +159,15 @@ def _help(topic: Promise | None = None, package: Promise | None = None) -> None:
     name = deparse(node).strip('"`')
     candidates = (functions.get(name) for functions in PACKAGES.values())
     function = visible_function(name, BASE) or next(filter(None, candidates), None)
-    current_session().note(help_text(name, function))
+    current_session().note(_help_text(name, function))
 
 
-def help_text(name: str, function: Value) -> str:
+def _help_text(name: str, function: Value) -> str:
     if not isinstance(function, Function):
         return f"Note: rlike has no help on '{name}'.\n"
     if not isinstance(function, Builtin):
         return f"{name} is part of the language.\n"
-    summary = (function.function.__doc__ or "").strip().partition("\n\n")[0]
-    lines = [f"{name}({', '.join(function.signature.usage)})", " ".join(summary.split())]
-    return "\n".join(filter(None, lines)) + "\nIt follows R's own help page.\n"
-
-
-@r_function("installed.packages", package="utils")
-def _installed_packages() -> Vector:
-    """Only the column of names, for scripts that ask before they install."""
-    names = sorted({*PACKAGES, *_ALWAYS_THERE, *DATA_PACKAGES})
-    return make_matrix(np.array(names)[:, None], names, ["Package"])
+    usage = ", ".join(each.replace(" ", "\0") for each in function.signature.usage)
+    call = textwrap.fill(f"{name}({usage})", subsequent_indent="    ").replace("\0", " ")
+    parts = [call, inspect.getdoc(function.function), "It follows R's own help page."]
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -8,6 +8,7 @@ import sys
 from contextlib import closing
 
 from benchmarks import cases
+from benchmarks.coverage import untimed_functions
 from benchmarks.measuring import measure
 from benchmarks.real_r import RealR
 
@@ -49,13 +50,13 @@ def main():
     parser.add_argument("pattern", nargs="?", default="", help="a regex for 'module: case name'")
     parser.add_argument("--only", choices=["small", "large"])
     parser.add_argument("--scale", type=float, default=1, help="multiplies the large sizes")
-    parser.add_argument("--budget", type=float, default=0.3, help="seconds of repeats for each")
+    parser.add_argument("--budget", type=float, default=0.1, help="seconds of repeats for each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-r", action="store_true", help="leave R out")
     options = parser.parse_args()
     results, failed = [], False
     with closing(RealR(threads=1)) as one_thread, closing(RealR(threads=2)) as two_threads:
-        processes = [] if options.no_r else [one_thread, two_threads]
+        processes = [] if options.no_r else [two_threads, one_thread]
         for case in all_cases(options.pattern):
             sizes = {"small": case.small, "large": case.large and int(case.large * options.scale)}
             for label, size in sizes.items():
@@ -69,10 +70,12 @@ def main():
                     print(f"FAILED {case.name} at {size}: {problem!r}", file=sys.stderr)
                     failed = True
                 else:
-                    print(row(found), file=sys.stderr)
+                    print(row(found), file=sys.stderr, flush=True)
                     results.append(found)
     results.sort(key=lambda found: found.ratio / found.target)
     print(HEADER, *map(row, results), sep="\n")
+    if untimed := untimed_functions(all_cases("")):
+        print("No case times:", *untimed, file=sys.stderr)
     return failed or any(found.disagreeing for found in results)
 
 

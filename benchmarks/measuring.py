@@ -1,12 +1,13 @@
 """Times one case at one size for every contestant, and checks that their answers agree."""
 
 import contextlib
-import gc
 import io
+import sys
 import time
 import tracemalloc
 import warnings
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -38,20 +39,24 @@ class Measurement:
         return self.peers[self.rival] / max(self.script, self.python or 0) if self.peers else np.inf
 
 
-def seconds(work, budget):
-    """The best time of several rounds; the same schedule as R's timer follows."""
+def timed(work, budget):
+    """The first result, and the best time of several rounds on the schedule of R's timer."""
 
     def clock(count):
         start = time.perf_counter()
         for _ in range(count):
-            work()
-        return (time.perf_counter() - start) / count
+            result = work()
+        return result, (time.perf_counter() - start) / count
 
-    best = clock(1)
+    rlike.set_seed(1)
+    modules = len(sys.modules)
+    result, best = clock(1)
     # The first call may have had to import something.
-    best = min(best, clock(1)) if best < 10 * budget else best
-    count = max(1, int(0.02 / max(best, 1e-6)))
-    return min([best, *(clock(count) for _ in range(min(7, int(budget / (count * best)))))])
+    if best < 3 * budget or len(sys.modules) > modules:
+        best = min(best, clock(1)[1])
+    count = max(1, int(0.01 / max(best, 1e-6)))
+    rounds = min(7, int(budget / (count * best)))
+    return result, min([best, *(clock(count)[1] for _ in range(rounds))])
 
 
 def peak_bytes(work):
@@ -63,14 +68,14 @@ def peak_bytes(work):
         tracemalloc.stop()
 
 
-def _r(code):
-    return evaluate(parse_expression(f"{{ {code} }}"), global_environment())
+def _script(code):
+    """A function that runs some R code in rlike. Like R's, the code is parsed beforehand."""
+    return partial(evaluate, parse_expression(f"{{ {code} }}"), global_environment())
 
 
-def _answer_of(case, work):
-    rlike.set_seed(1)
-    global_environment().assign("result", to_r(work()))
-    return _r(f"as.numeric(unlist({{ {case.answer} }}))").data
+def _answer_of(case, result):
+    global_environment().assign("result", to_r(result))
+    return _script(f"as.numeric(unlist({{ {case.answer} }}))")().data
 
 
 def measure(case, size, is_small, r_processes, budget, seed):
@@ -80,39 +85,44 @@ def measure(case, size, is_small, r_processes, budget, seed):
     with fresh_session(), quiet, warnings.catch_warnings(action="ignore"):
         for name, value in variables.items():
             global_environment().assign(name, to_r(value))
-        _r(case.setup)
-        answers = {"script": _answer_of(case, lambda: _r(case.r))}
-        found.script = seconds(lambda: _r(case.r), budget)
+        _script(case.setup)()
+        result, found.script = timed(_script(case.r), budget)
+        answers = {"script": _answer_of(case, result)}
         arguments = variables | (case.python_setup(**variables) if case.python_setup else {})
         if case.python:
-            found.python = seconds(lambda: case.python(**arguments), budget)
-            answers["Python"] = _answer_of(case, lambda: case.python(**arguments))
+            result, found.python = timed(partial(case.python, **arguments), budget)
+            answers["Python"] = _answer_of(case, result)
         if not is_small:
-            found.peak_bytes = peak_bytes(lambda: _r(case.r))
+            found.peak_bytes = peak_bytes(_script(case.r))
         for name, peer in case.peers.items():
             if callable(peer) and not (is_small and case.in_r):
-                answers[name] = peer(**arguments)
-                found.peers[name] = seconds(lambda peer=peer: peer(**arguments), budget)
-    gc.collect()
-    for r in r_processes[: 1 if is_small else None]:
-        _measure_in_r(r, case, variables, found, answers, budget, is_small)
+                answers[name], found.peers[name] = timed(partial(peer, **arguments), budget)
+    codes = {"R": case.r} if case.in_r else {}
+    if not is_small:
+        codes |= {name: peer for name, peer in case.peers.items() if isinstance(peer, str)}
+    for r in r_processes[-1:] if is_small else r_processes:
+        codes = _measure_in_r(r, codes, case, variables, found, answers, budget)
     expected = answers.get("R", answers["script"])
     found.disagreeing = [name for name, got in answers.items() if not _agree(got, expected, case)]
     return found
 
 
-def _measure_in_r(r, case, variables, found, answers, budget, is_small):
-    codes = {"R": case.r} if case.in_r else {}
-    if not is_small:
-        codes |= {name: peer for name, peer in case.peers.items() if isinstance(peer, str)}
+def _measure_in_r(r, codes, case, variables, found, answers, budget):
+    """Time the codes, and return those that might yet be the fastest with fewer BLAS threads."""
     if not codes:
-        return
+        return codes
     r.define(variables)
     r.run(case.setup + "\nNULL")
+    threaded = {}
     for name, code in codes.items():
-        found.peers[name] = min(r.seconds(code, budget), found.peers.get(name, np.inf))
+        seconds, is_threaded = r.seconds(code, budget)
+        found.peers[name] = min(seconds, found.peers.get(name, np.inf))
         if name not in answers:
-            answers[name] = r.answer(code, case.answer if name == "R" else "result")
+            answers[name] = r.answer(case.answer if name == "R" else "result")
+        if is_threaded:
+            threaded[name] = code
+    best = found.peers[found.rival]
+    return {name: code for name, code in threaded.items() if found.peers[name] < 2 * best}
 
 
 def _agree(got, expected, case):

@@ -18,11 +18,15 @@ _TIMER = """
     for (i in seq_len(count)) .result <<- run()
     as.numeric(Sys.time() - start, units = "secs") / count
   }
+  set.seed(1)
+  before <- proc.time()
   best <- clock(1)
-  if (best < budget) best <- min(best, clock(1))
-  count <- max(1, floor(0.02 / max(best, 1e-6)))
+  result <<- .result
+  if (best < 3 * budget) best <- min(best, clock(1))
+  count <- max(1, floor(0.01 / max(best, 1e-6)))
   for (round in seq_len(min(7, floor(budget / (count * best))))) best <- min(best, clock(count))
-  best
+  spent <- proc.time() - before
+  c(best, spent[[1]] + spent[[2]] > 1.05 * spent[[3]] + 0.003)
 }
 pdf(NULL)
 """
@@ -45,7 +49,7 @@ class RealR:
             encoding="utf-8",
         )
         self.files = 0
-        self.run(_TIMER)
+        self.run(f"{_TIMER}\nfixest::setFixest_nthreads({threads}); NULL")
 
     def close(self):
         self.process.communicate("q()\n")
@@ -72,13 +76,15 @@ class RealR:
         for path in Path(self.folder.name).iterdir():
             path.unlink()
         lines = (f"{name} <- {self._reader(to_r(value))}" for name, value in variables.items())
-        self.run("rm(list = ls()); " + "\n".join(lines) + "\ngc(); NULL")
+        self.run("rm(list = ls(), .result)\n" + "\n".join(lines) + "\nNULL")
 
     def seconds(self, code, budget):
-        return self.run(f".time(quote({{ {code} }}), {budget})")[0]
+        """The best time, and whether more than one thread was at work."""
+        return self.run(f".time(quote({{ {code} }}), {budget})")
 
-    def answer(self, code, answer):
-        return self.run(f"set.seed(1); result <- {{ {code} }}; as.numeric(unlist({{ {answer} }}))")
+    def answer(self, answer):
+        """Some numbers from the result of the code that was timed last."""
+        return self.run(f"as.numeric(unlist({{ {answer} }}))")
 
     def _new_file(self):
         self.files += 1

@@ -4,6 +4,7 @@ rlike computes residuals only when they are wanted, so every summary here is pri
 """
 
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -45,9 +46,29 @@ def collinear(rng, n):
     return {"d": d}
 
 
+def converted(convert):
+    """The mixed table, held in another kind of frame."""
+    return lambda rng, n: {"d": convert(mixed(rng, n)["d"])}
+
+
+def as_polars(d):
+    import polars as pl
+
+    return pl.from_pandas(d.astype(dict.fromkeys("abc", str)))
+
+
 def outcomes(rng, n, count):
     d = regression_table(rng, n, count)
     return {"d": d.assign(y=(0.4 * d["y"] + rng.logistic(size=n) > 0).astype(float))}
+
+
+def new_formulas(rng, n):
+    """No two have the same terms, so nothing that was kept from one serves the next."""
+    d = regression_table(rng, n, 16)
+    for name in "abc":
+        d[name] = pd.Categorical(rng.permutation(n) % 3)
+    chosen = list(permutations(d.columns[1:17], 3))
+    return {"d": d, "formulas": [f"y ~ {g} * ({p} + {q}) + {r}" for p, q, r in chosen for g in "abc"]}
 
 
 def sum_of(count):
@@ -63,6 +84,12 @@ def statsmodels_ols(d, formula):
     import statsmodels.formula.api as smf
 
     str(smf.ols(formula.replace("log(", "np.log("), d).fit().summary())
+
+
+def statsmodels_fit(d, formula):
+    import statsmodels.formula.api as smf
+
+    smf.ols(formula, d).fit()
 
 
 def statsmodels_logit(d, formula):
@@ -155,6 +182,35 @@ CASES = [
         large=None,
     ),
     Case(
+        "lm(), a formula seen for the first time",
+        new_formulas,
+        "lm(as.formula(formulas[i <<- i + 1]), d)",
+        lambda d, formulas, unseen: rlike.lm(next(unseen), d),
+        "length(coef(result))",
+        setup="i <- 0",
+        python_setup=lambda d, formulas: {"unseen": reversed(formulas)},
+        peers={"statsmodels": lambda d, formulas, unseen: statsmodels_fit(d, next(unseen))},
+        in_r=False,
+        small=33,
+        small_target=2,
+        large=None,
+    ),
+    Case(
+        "1,000 simulated fits",
+        partial(predictors, count=1),
+        """x <- d$x1; slopes <- numeric(1000); set.seed(1)
+        for (i in 1:1000) { y <- 1 + 2 * x + rnorm(length(x)); slopes[i] <- coef(lm(y ~ x))[2] }
+        slopes""",
+        large=None,
+    ),
+    Case(
+        "update in a loop",
+        partial(predictors, count=10),
+        'sapply(names(d)[-1], function(x) AIC(update(fit, paste(". ~ . -", x))))',
+        setup="fit <- lm(y ~ ., d)",
+        large=200_000,
+    ),
+    Case(
         "print(summary)",
         partial(projects, companies=3),
         "print(s)",
@@ -188,6 +244,14 @@ CASES = [
         large=200_000,
     ),
     fit_case("a column of text", mixed, "y ~ text * x1 + x2", small=50),
+    fit_case("Python strings", converted(lambda d: d.astype({"text": object})), "y ~ text * x1"),
+    fit_case(
+        "Arrow columns",
+        converted(lambda d: d.convert_dtypes(dtype_backend="pyarrow")),
+        "y ~ text * x1 + gappy",
+    ),
+    fit_case("a Polars frame", converted(as_polars), "y ~ text * x1 + gappy"),
+    fit_case("poly and splines", mixed, "y ~ poly(x1, 3) + splines::ns(x2, 4)", large=500_000),
     fit_case("5% missing", mixed, "y ~ gappy + x2 + x3 + a", small=50),
     fit_case("weights", mixed, sum_of(5), arguments={"weights": "w"}, small=50),
     fit_case("subset", mixed, sum_of(5), arguments={"subset": "x1 > 0"}, small=50),

@@ -27,8 +27,20 @@ def box_cox_profile(fit: LinearFit, lambdas: Floats, rescaled: bool = True) -> F
     if rescaled:
         y, centre = y / centre, 1.0
     powers = (scipy.special.boxcox(y, lambdas[:, None]) / centre ** (lambdas[:, None] - 1)).T
+    return _log_likelihoods(fit, powers)
+
+
+def shifted_log_profile(fit: LinearFit, shifts: Floats) -> Floats:
+    """The log-likelihood of log(y + shift) for each shift, less a constant."""
+    if not len(shifts) or not fit.response.min() + shifts.min() > 0:
+        raise RlikeError("response variable must be positive after additions")
+    logs = np.log(fit.response[:, None] + shifts)
+    return _log_likelihoods(fit, logs) - logs.sum(axis=0)
+
+
+def _log_likelihoods(fit: LinearFit, responses: Floats) -> Floats:
+    weights, rank = fit.working_weights, fit.solution.rank
     if weights is not None:
-        powers /= np.sqrt(weights)[:, None]
-    rank = fit.solution.rank
-    remainders = Triangle.of(kept_design(fit), powers, weights).matrix[rank:, rank:]
-    return -len(y) / 2 * np.log(np.square(remainders).sum(axis=0))
+        responses = responses / np.sqrt(weights)[:, None]
+    remainders = Triangle.of(kept_design(fit), responses, weights).matrix[rank:, rank:]
+    return -len(responses) / 2 * np.log(np.square(remainders).sum(axis=0))

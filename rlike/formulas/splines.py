@@ -56,6 +56,23 @@ def ns(
     return _basis("ns", values, x, 3, knots, ends, intercept)
 
 
+@r_function("splineDesign", package="splines")
+def _spline_design(
+    knots: Floats, x: Floats, ord: int = 4, derivs: int = 0, outer_ok: bool = False
+) -> Vector:
+    knots, count = np.sort(knots), len(knots) - ord
+    if ord < 1 or count < ord or not np.isfinite(knots).all():
+        raise RlikeError("splineDesign() needs at least twice as many finite knots as 'ord'")
+    if not outer_ok and not ((x >= knots[ord - 1]) & (x <= knots[count])).all():
+        limits = f"{knots[ord - 1]:g} to {knots[count]:g}"
+        raise RlikeError(f"the 'x' data must be in the range {limits} unless 'outer.ok = TRUE'")
+    margin = (ord - 1) * outer_ok
+    padded = np.pad(knots, margin, "linear_ramp", end_values=(knots[0] - 1, knots[-1] + 1))
+    columns = np.eye(count + 2 * margin)[:, margin : margin + count]
+    values = scipy.interpolate.BSpline(padded, columns, ord - 1)(x, derivs)
+    return make_matrix(np.where(((x < knots[0]) | (x > knots[-1]))[:, None], 0.0, values))
+
+
 @r_method("predict", on=("bs", "ns"))
 def _predict(object: Vector, newx: Vector | None = None) -> Vector:
     if newx is None:

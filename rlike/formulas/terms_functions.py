@@ -46,7 +46,9 @@ def formula(x: Any, env: Environment | None = None) -> Formula:
 
 @r_function("as.formula", package="stats")
 def _as_formula(object: Value, env: Environment | None = None) -> Formula:
-    return object if isinstance(object, Formula) else formula(object, env)
+    if isinstance(object, Formula):
+        return object
+    return formula(object) if isinstance(object, Opaque) else formula(object, env)
 
 
 @r_function("terms", "terms.formula", package="stats", generic=True)

@@ -13,7 +13,8 @@ from typing import Any
 
 from rlike.errors import UnsupportedError
 from rlike.language.closures import Closure
-from rlike.language.environment import Arguments, Environment, Promise
+from rlike.language.conversion import describe_value
+from rlike.language.environment import ABSENT, Arguments, Environment, Promise
 from rlike.language.evaluator import (
     Frame,
     Function,
@@ -27,7 +28,7 @@ from rlike.language.forms import registered
 from rlike.language.library import register
 from rlike.language.matching import DOTS, UnusedArgumentError
 from rlike.language.signature import DISREGARDED, Defined, Signature
-from rlike.syntax import Call, Symbol
+from rlike.syntax import Call, Symbol, deparse
 from rlike.values import Opaque, Value, Vector, dispatch_classes, python_name, r_name, to_r
 
 METHODS: dict[str, dict[type | str, Builtin]] = defaultdict(dict)
@@ -90,7 +91,8 @@ class Builtin(Function):
             message = f"rlike's {self.name}() does not support the {error.culprit}"
             raise UnsupportedError(message) from None
         except Exception as problem:
-            raise as_r_error(problem, f"{self.name}()")  # noqa: B904
+            given = functools.partial(_describe_arguments, arguments)
+            raise as_r_error(problem, f"{self.name}()", given=given)  # noqa: B904
         finally:
             current_frame.reset(token)
 
@@ -113,6 +115,16 @@ class Builtin(Function):
             return given
         same = (promise for _, promise in frame.arguments if promise and promise.value is value)
         return next(same, given)
+
+
+def _describe_arguments(arguments: Arguments) -> str:
+    """What each evaluated argument turned out to be, as in "d$wieght is NULL"."""
+    promises = (each for _, each in arguments if each and each.value is not ABSENT)
+    return "; ".join(
+        f"{deparse(each.node)} is {describe_value(each.value)}"
+        for each in promises
+        if isinstance(each.node, Symbol | Call)
+    )
 
 
 def matched_call(function: Callable[..., Any]) -> Call | None:

@@ -64,7 +64,7 @@ def converter_for(annotation: Any, parameter: str) -> Callable[[Value], Any]:
         if result is ABSENT and (result := convert(value, True)) is ABSENT:
             wanted = " or ".join(dict.fromkeys(map(_describe, members)))
             name = r_name(parameter)
-            raise RlikeError(f"'{name}' must be {wanted}, not {_describe_value(value)}")
+            raise RlikeError(f"'{name}' must be {wanted}, not {describe_value(value)}")
         return result
 
     return convert_or_refuse
@@ -239,7 +239,7 @@ def _describe(annotation: Any) -> str:
     return _WANTED.get(origin, f"a {name}")
 
 
-def _describe_value(value: Value) -> str:
+def describe_value(value: Value) -> str:
     if value is None or (_single(value) is not None and isinstance(value, Vector)):
         return deparse(spell(value and value.with_only()))
     length = f" of length {length_of(value)}" if isinstance(value, Vector) else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, ClassVar
 
@@ -120,16 +121,23 @@ def run(node: Node, env: Environment) -> Any:
         raise as_r_error(problem, f"`{node.name}`", node.span)  # noqa: B904
 
 
-def as_r_error(problem: Exception, culprit: str, span: Span | None = None) -> Exception:
-    """Whatever a library raised at arguments that no check foresaw, as an error of the script."""
+def as_r_error(
+    problem: Exception, culprit: str, span: Span | None = None, given: Callable[[], str] = str
+) -> Exception:
+    """Whatever a library raised at arguments that no check foresaw, as an error of the script.
+
+    Python's words for a value of the wrong kind mean nothing to R's users, so `given`, which says
+    what the arguments were, takes their place.
+    """
     if isinstance(problem, RlikeError | RecursionError | BrokenPipeError):
         return problem
     if isinstance(problem, MemoryError | OSError):
         cause = getattr(problem, "strerror", None) or str(problem) or "out of memory"
         error = RlikeError(f"{culprit} failed: {cause}", span)
     else:
-        cause = f"{type(problem).__name__}: {problem}"
-        error = RlikeError(f"{culprit} cannot use these arguments ({cause})", span)
+        is_wrong_kind = isinstance(problem, AttributeError | LookupError | TypeError)
+        cause = (is_wrong_kind and given()) or str(problem) or type(problem).__name__
+        error = RlikeError(f"{culprit} cannot use these arguments: {cause}", span)
     error.__cause__ = problem
     return error
 

@@ -16,7 +16,11 @@ from rlike.models.accessors import (
     weights,
 )
 from rlike.models.analysis_of_variance import anova
-from rlike.models.generalized import analysis_of_deviance, profiles  # noqa: F401
+from rlike.models.generalized import (  # noqa: F401
+    analysis_of_deviance,
+    doses,
+    profiles,
+)
 from rlike.models.generalized.families import (
     binomial,
     gamma,

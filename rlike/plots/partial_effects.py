@@ -15,7 +15,7 @@ from rlike.graphics.device import current_panel
 from rlike.graphics.page import Page
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
-from rlike.language import r_function
+from rlike.language import Promise, r_function
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import term_effects
@@ -32,7 +32,8 @@ from rlike.plots.panels import (
     straight_line,
 )
 from rlike.plots.terms import chosen_terms, is_categorical, is_matrix, position_of, term_variable
-from rlike.values import Data, double
+from rlike.syntax import deparse
+from rlike.values import Data, Vector, double
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,12 +70,27 @@ def _draw_added(fit: LinearFit, column: int, id: Data, style: Style, ax: Axes | 
 _ADDED_LACKS = "pt_wts ellipse marginal_scale type"
 
 
+def _variable_name(variable: Promise | str) -> str:
+    """A script may give the name in quotes, or the variable itself."""
+    if isinstance(variable, str):
+        return variable
+    value = variable.force()
+    is_name = isinstance(value, Vector) and value.kind == "character" and len(value) == 1
+    return value.data[0] if is_name else deparse(variable.node)
+
+
 @r_function("avPlot", package="car", invisible=True)
 def av_plot(
-    model: LinearFit, variable: str, id: Data = True, *, ax: Axes | None = None, **pars: Data
+    model: LinearFit,
+    variable: Promise | str,
+    id: Data = True,
+    *,
+    ax: Axes | None = None,
+    **pars: Data,
 ) -> Plotted:
     """Draw the added-variable plot of one coefficient, whose slope is that coefficient."""
     fit, style = linear(model, "avPlot"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    variable = _variable_name(variable)
     column = position_of(variable, fit.recipe.names, "coefficient")
     points = _draw_added(fit, column, id, style.over(main=f"Added-Variable Plot: {variable}"), ax)
     return Plotted(current_panel().page, points)
@@ -133,7 +149,7 @@ def _draw_component(
 @r_function("crPlot", package="car", invisible=True)
 def cr_plot(
     model: LinearFit,
-    variable: str,
+    variable: Promise | str,
     id: Data = False,
     *,
     line: bool = True,
@@ -143,7 +159,8 @@ def cr_plot(
 ) -> Plotted:
     """Plot one term's partial residuals, with their line (dashed) and a loess smooth."""
     fit, style = linear(model, "crPlot"), Style(pars, CAR_PARS, lacking="order")
-    points = _draw_component(fit, chosen_terms(fit, [variable])[0], id, line, smooth, style, ax)
+    term = chosen_terms(fit, [_variable_name(variable)])[0]
+    points = _draw_component(fit, term, id, line, smooth, style, ax)
     return Plotted(current_panel().page, points)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import scipy
 
-from rlike.diagnostics.box_cox import box_cox_profile
+from rlike.diagnostics.box_cox import box_cox_profile, shifted_log_profile
 from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError
 from rlike.graphics.additions import floats
@@ -32,6 +32,7 @@ from rlike.graphics.style import Style
 from rlike.language import as_formula, call_function, one_of, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
+from rlike.numerics.cubic_splines import fmm_spline
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import FIT, REFERENCE, blank, scatter, straight_line
 from rlike.values import Data
@@ -88,15 +89,8 @@ def inverse_response_plot(
 
 
 def _interpolated(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """R's `spline` at 100 points. Each end bends as the cubic through its last four points."""
     at = np.linspace(x[0], x[-1], _SPLINE_POINTS)
-    if len(x) < 5:
-        return at, np.polynomial.Polynomial.fit(x, y, len(x) - 1)(at)
-    ends = [
-        [(3, 6 * np.polyfit(x[four] - x[four][0], y[four], 3)[0])]
-        for four in (slice(4), slice(-4, None))
-    ]
-    return at, scipy.interpolate.make_interp_spline(x, y, bc_type=ends)(at)
+    return at, fmm_spline(x, y)(at) if len(x) > 1 else np.full_like(at, y[0])
 
 
 def _draw_profile(powers: Floats, heights: Floats, style: Style, ax: Axes | None) -> Panel:
@@ -173,3 +167,22 @@ def box_cox(
     )
     profile = _profile(object, data, lambda_, False, plotit if interp is None else interp)
     return _result(*profile, style if plotit else None, ax)
+
+
+@r_function("logtrans", package="MASS", invisible=True)
+def _shifted_logs(
+    object: LinearFit,
+    *,
+    alpha: Floats | None = None,
+    plotit: bool = True,
+    interp: bool | None = None,
+    **pars: Data,
+) -> Coordinates:
+    """The log-likelihood of log(y + alpha) as the response, for each `alpha`."""
+    fit = linear(object, "logtrans")
+    shifts = np.arange(0.5, 6.1, 0.25) - fit.response.min() if alpha is None else np.unique(alpha)
+    heights = shifted_log_profile(fit, shifts)
+    if plotit and len(shifts) < _SPLINE_POINTS if interp is None else interp:
+        shifts, heights = _interpolated(shifts, heights)
+    style = Style(pars).over(xlab="alpha")
+    return _result(shifts, heights, style if plotit else None, None)

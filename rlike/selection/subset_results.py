@@ -9,11 +9,11 @@ import numpy as np
 
 from rlike.display import Matrix, NamedVector, call_text, render
 from rlike.errors import RlikeError
-from rlike.language import r_method
+from rlike.language import r_function, r_method
 from rlike.numerics.arrays import Bools, Floats, Ints
 from rlike.numerics.least_squares import Solution, Triangle
 from rlike.syntax import Call
-from rlike.values import Record, as_vector, make_matrix, record, to_r
+from rlike.values import Record, Vector, as_vector, double, make_matrix, record, to_r
 
 
 class Predictors(NamedTuple):
@@ -233,3 +233,12 @@ class LeapsResult(Record):
 
     def __str__(self) -> str:
         return render(as_vector(self))
+
+
+@r_function("maxadjr", package="faraway")
+def _best_adjusted(l: LeapsResult, best: int = 3) -> Vector:  # noqa: E741
+    if l.method != "adjr2":
+        raise RlikeError(f"maxadjr() needs leaps(method = 'adjr2'), not '{l.method}'")
+    rows = np.argsort(l.values, kind="stable")[::-1][:best]
+    names = (",".join(map(str, np.flatnonzero(row) + 1)) for row in to_r(l.which).array[rows])
+    return double(l.values[rows].round(3), names)

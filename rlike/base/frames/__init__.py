@@ -6,6 +6,7 @@ from rlike.base.frames import (  # noqa: F401
     flat_tables,
     merging,
     missing,
+    recoding,
     reshaping,
     stacking,
 )

@@ -27,12 +27,14 @@ from rlike.graphics.marks import INK, PALE_BLUE, Pen, Segments
 from rlike.graphics.page import Panel
 from rlike.graphics.results import Listed, invisibly
 from rlike.graphics.style import Style
-from rlike.language import Promise, call_function, r_function
+from rlike.language import Promise, call_function, one_of, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.values import Data, Vector, as_vector, double, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Spreading = Literal["overplot", "jitter", "stack"]
 
 _OWN = "border horizontal names varwidth notch outline add at boxwex"
 
@@ -167,7 +169,7 @@ def draw_boxes_by(
 ) -> Boxes:
     """Box plots of the response for each combination of the factors."""
     groups, style = _by_factors(response, factors, style, not style.flag("horizontal", False))
-    boxes = summarise_boxes(_renamed(groups, style.value("names")))
+    boxes = summarise_boxes(_renamed(groups, style.value("names")), style.number("range", 1.5))
     return replace(boxes, page=draw_boxes(boxes, style, ax).page)
 
 
@@ -205,8 +207,9 @@ def _groups(
 
 @r_function("boxplot", "boxplot.default", package="graphics")
 def boxplot(
-    x: Data,
+    x: Data = None,
     *more: Data,
+    formula: Data = None,
     data: Data = None,
     subset: Promise | Data = None,
     range: float = 1.5,
@@ -218,8 +221,10 @@ def boxplot(
 
     `pars` may include `names`, `horizontal`, `notch`, `varwidth`, `outline`, `at` and `add`.
     """
-    style = Style(pars, _OWN, lacking="width drop sep lex_order na_action")
-    groups, style = _groups([x, *more], data, subset, style, not style.flag("horizontal", False))
+    style = Style(pars, _OWN, lacking="width drop=FALSE sep lex_order na_action")
+    groups, style = _groups(
+        [formula or x, *more], data, subset, style, not style.flag("horizontal", False)
+    )
     boxes = summarise_boxes(_renamed(groups, style.value("names")), range)
     return invisibly(replace(boxes, page=draw_boxes(boxes, style, ax).page)) if plot else boxes
 
@@ -229,7 +234,7 @@ def stripchart(
     x: Data,
     data: Data = None,
     *,
-    method: Literal["overplot", "jitter", "stack"] = "overplot",
+    method: Spreading = "overplot",
     jitter: float = 0.1,
     offset: float = 1 / 3,
     vertical: bool = False,
@@ -239,6 +244,7 @@ def stripchart(
     **pars: Data,
 ) -> Panel:
     """Plot the values of each group along a line. Jitter draws on the random stream as R does."""
+    method = one_of("method", method, Spreading)
     groups, style = _groups([x], data, subset, Style(pars, "add at"), vertical)
     groups, at = _renamed(groups, group_names), _places(len(groups), style)
     pooled = np.concatenate([group.numbers for group in groups])

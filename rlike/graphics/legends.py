@@ -53,7 +53,7 @@ def legend(
     across, up = np.resize(floats(inset), 2)
     mark = Legend(
         [legend_key(label, style, index) for index, label in enumerate(labels)],
-        _place(x, y),
+        legend_place(x, y),
         style.title("title", None),
         len(labels) if horiz else max(1, ncol),
         style.word("bty", "o") != "n" and style.word("box_lty", "1") != "0",
@@ -85,7 +85,7 @@ def legend_key(label: str, style: Style, index: int) -> Key:
     )
 
 
-def _place(x: Data, y: Data) -> str | tuple[float, float]:
+def legend_place(x: Data, y: Data = None) -> str | tuple[float, float]:
     given = to_r(x)
     if given is None:
         return "best"

@@ -34,15 +34,16 @@ from rlike.values import Data, Opaque, as_strings, class_of, double, inherits, t
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_OWN = "panel_first panel_last border horizontal names varwidth notch outline from_ to n add"
+_OWN = "panel_first panel_last border horizontal names varwidth notch outline range from_ to n add"
 
 
 @r_function("plot", "plot.default", package="base", invisible=True, generic=True)
 def plot(
-    x: Data,
+    x: Data = None,
     y: Data = None,
     type: Data = None,
     *,
+    formula: Data = None,
     sub: Data = None,
     data: Data = None,
     subset: Promise | Data = None,
@@ -54,6 +55,7 @@ def plot(
     A factor gives bars, and a factor against numbers gives box plots. `pars` are R's graphical
     parameters, such as `main`, `xlab`, `xlim`, `log`, `col` and `pch`.
     """
+    x = formula or x
     if is_formula(x):
         style = Style(pars, _OWN, type=type, sub=sub)
         return _plot_formula(x, y if data is None else data, subset, style, ax)

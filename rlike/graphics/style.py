@@ -33,7 +33,7 @@ SUPPORTED = frozenset(
 )
 _COSMETIC = re.compile(
     r"adj|angle|border|density|family|fg|lab|lend|lheight|ljoin|lmitre|mex|padj|hadj|ps|pty|tc[kl]"
-    r"|merge|[xy]_intersp|seg_len|text_width|title_adj|line|pos|outer"
+    r"|merge|[xy]_intersp|seg_len|text_width|title_adj|line|pos|outer|args_legend|shade|ltheta|lphi"
     r"|[xy]axp|[xy]?gap(_axis)?|(col|lty|lwd|cex|pch|font)_\w+|\w+(col|lty|lwd|cex|pch|fill|wex)"
 )
 _PER_ROW = ("col", "pch", "cex", "bg", "labels", "pos")
@@ -78,7 +78,8 @@ class Style:
     """The graphical parameters of one call.
 
     `also` names the function's own parameters, which as Python arguments would swallow `col` or
-    `cex` by partial matching. `lacking` names arguments of R's function that rlike refuses.
+    `cex` by partial matching. `lacking` names arguments of R's function that rlike refuses;
+    one written `name=FALSE` is accepted with that value.
     """
 
     def __init__(
@@ -86,11 +87,19 @@ class Style:
     ) -> None:
         self.given = {python_name(name): value for name, value in pars.items()}
         for name in pars:
-            if python_name(name) in lacking.split():
+            key = python_name(name)
+            if key in lacking.split() or (f"{key}=FALSE" in lacking.split() and self._is_on(key)):
                 raise UnsupportedError(f"argument '{name}' is not supported")
-            if python_name(name) not in SUPPORTED and python_name(name) not in also.split():
+            if key not in SUPPORTED and not {key, f"{key}=FALSE"} & {
+                *also.split(),
+                *lacking.split(),
+            }:
                 _turn_down(name)
         self.given |= {name: value for name, value in named.items() if value is not None}
+
+    def _is_on(self, name: str) -> bool:
+        value = self.vector(name)
+        return value is not None and not (value.kind == "logical" and not value.data.any())
 
     def over(self, **defaults: Data) -> Style:
         """The same style, with values for the parameters that the call left out."""
@@ -201,10 +210,14 @@ class Style:
         )
 
 
+def is_cosmetic(name: str) -> bool:
+    return bool(_COSMETIC.fullmatch(python_name(name)))
+
+
 def _turn_down(name: str) -> None:
     """Warn of a cosmetic parameter. Another is an error in Python, and in scripts R's warning."""
     hint = did_you_mean(name, (known.replace("_", ".") for known in SUPPORTED))
-    if _COSMETIC.fullmatch(python_name(name)):
+    if is_cosmetic(name):
         warn(f"graphical parameter '{name}' is not supported; the figure is drawn without it")
     elif current_frame.get():
         warn(f'"{name}" is not a graphical parameter{hint}')

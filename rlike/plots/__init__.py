@@ -16,7 +16,8 @@ from rlike.plots.partial_effects import av_plot, av_plots, cr_plot, cr_plots, le
 from rlike.plots.quantile_comparisons import halfnorm, qq_plot, residual_histogram
 from rlike.plots.robust_fits import kerreg, lplot, scatter_smooth, tsreg
 from rlike.plots.robust_outliers import outmgv, outpro, relplot, scor, scor_mgv
-from rlike.plots.scatterplots import scatterplot, scatterplot_matrix
+from rlike.plots.scatterplot_matrices import scatterplot_matrix
+from rlike.plots.scatterplots import scatterplot
 from rlike.plots.spread import spread_level_plot
 from rlike.plots.term_plots import termplot
 from rlike.plots.transformations import box_cox, boxcox, inverse_response_plot

@@ -89,7 +89,7 @@ def data_ellipse(
     **pars: Data,
 ) -> Plotted:
     """Plot points with the ellipses that would hold these shares of a normal population."""
-    (across, up), style = pair(x, y), Style(pars, "grid", "groups robust weights id")
+    (across, up), style = pair(x, y), Style(pars, "grid", "groups robust=FALSE weights id=FALSE")
     points = np.column_stack([across.numbers, up.numbers])
     points = points[np.isfinite(points).all(axis=1)]
     centre = points.mean(axis=0)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rlike.display import NamedVector
-from rlike.errors import RlikeError, UnsupportedError
+from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.graphics.additions import floats
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import INK, Font, PointLabels
 from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import Plotted, Printed, invisibly, with_page
-from rlike.graphics.style import Style
+from rlike.graphics.style import Style, is_cosmetic
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats, Ints
 from rlike.values import Data, RowNames, Vector, as_strings, as_vector, integer, row_names_of, to_r
@@ -28,9 +28,13 @@ def settings_of(option: Data, name: str, known: str) -> dict[str, Data] | None:
     if len(value) and value.names is None:
         raise RlikeError(f"'{name}' must be TRUE, FALSE or a named list")
     given = dict(zip(() if value.names is None else value.names, value.data, strict=True))
-    for key in given.keys() - set(known.split()):
-        raise UnsupportedError(f"'{key}' is not supported in '{name}'")
-    return {key: to_r(item) for key, item in given.items()}
+    for key in sorted(given.keys() - set(known.split())):
+        if not (
+            is_cosmetic(key) or key in ("col", "lty", "lwd", "cex", "alpha", "inset", "columns")
+        ):
+            raise UnsupportedError(f"'{key}' is not supported in '{name}'")
+        warn(f"'{key}' is not supported in '{name}'; the figure is drawn without it")
+    return {key: to_r(item) for key, item in given.items() if key in known.split()}
 
 
 def largest(values: Floats, count: int) -> Ints:

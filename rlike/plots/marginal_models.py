@@ -62,7 +62,7 @@ def marginal_model_plot(
     model: LinearFit, variable: Data = None, *, ax: Axes | None = None, **pars: Data
 ) -> Panel:
     """Smooth the response and the fitted values against a variable; in a good model they agree."""
-    fit, style = linear(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    fit, style = linear(model, "mmp"), Style(pars, _MARGINAL_PARS, lacking="groups sd=FALSE")
     if isinstance(variable, str):
         return _draw_marginal(fit, on_fitted_rows(fit, variable), style, ax)
     return _draw_marginal(
@@ -75,7 +75,7 @@ def marginal_model_plots(
     model: LinearFit, terms: Data = None, fitted: bool = True, layout: Data = None, **pars: Data
 ) -> Page:
     """Draw a marginal model plot for each numeric term and for the fitted values."""
-    fit, style = linear(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd")
+    fit, style = linear(model, "mmps"), Style(pars, _MARGINAL_PARS, lacking="groups sd=FALSE")
     variables = [term_variable(fit, term) for term in chosen_terms(fit, terms)]
     numeric = [x for x in variables if x and not is_categorical(x)]
     if len(numeric) < len(variables):

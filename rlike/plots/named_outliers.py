@@ -53,7 +53,7 @@ def outlier_names(rows: Ints, names: RowNames) -> Plotted:
 def _labelled_boxplot(
     y: Data, g: Data = None, *, data: Data = None, subset: Promise | Data = None, **pars: Data
 ) -> Plotted:
-    style = Style(pars, lacking="id horizontal")
+    style = Style(pars, lacking="id horizontal=FALSE")
     if is_formula(y):
         response, by, _, names = formula_variables(
             y, g if data is None else data, subset, Style({})

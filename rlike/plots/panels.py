@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from rlike.errors import RlikeError, handling_warnings
+from rlike.errors import RlikeError, UnsupportedError, handling_warnings
 from rlike.graphics.additions import floats
 from rlike.graphics.axes import Ticks, add_series, start_plot
 from rlike.graphics.device import Layout, current_device, current_panel, own_layout
@@ -16,6 +16,7 @@ from rlike.graphics.marks import BLUE, DASHED, GREY, GROUP_COLOURS, VERMILION, G
 from rlike.graphics.page import Page, Panel
 from rlike.graphics.scatter_matrices import rows_to_smooth
 from rlike.graphics.style import Style
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
@@ -99,9 +100,11 @@ def smoothing(smooth: Data, is_glm: bool = False, spread: bool = False) -> dict[
 
     A glm's is not robust, which would ignore the rarer of two outcomes.
     """
-    given = settings_of(smooth, "smooth", "span degree family iterations spread var style")
+    given = settings_of(smooth, "smooth", "span degree family iterations spread var style smoother")
     if given is None:
         return None
+    if getattr(given.get("smoother"), "function", _add_loess) is not _add_loess:
+        raise UnsupportedError("the only 'smoother' supported is loessLine")
     style = Style({}, **given)
     return {
         "span": style.number("span", 2 / 3),
@@ -135,6 +138,22 @@ def add_smooth(
     curve = loess_line(panel.x.linear(x), panel.y.linear(y), pen, **fitting)
     panel.add(Lines(panel.x.restored(curve.x), panel.y.restored(curve.y), pen))
     return curve
+
+
+@r_function("loessLine", package="car", invisible=True)
+def _add_loess(
+    x: Floats,
+    y: Floats,
+    col: Data = None,
+    log_x: bool = False,
+    log_y: bool = False,
+    *,
+    smoother_args: Data = True,
+) -> None:
+    panel = current_panel()
+    if (log_x, log_y) != (panel.x.log, panel.y.log):
+        raise UnsupportedError("'log.x' and 'log.y' must be as the plot's axes are")
+    add_smooth(panel, x, y, Style({}, col=col).pen(FIT), smoothing(smoother_args))
 
 
 def shared_page() -> float | None:

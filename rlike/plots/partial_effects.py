@@ -67,7 +67,7 @@ def _draw_added(fit: LinearFit, column: int, id: Data, style: Style, ax: Axes | 
     return Matrix.of(np.column_stack([x, y]), fit.frame.row_names, [name, fit.response_label])
 
 
-_ADDED_LACKS = "pt_wts ellipse marginal_scale type"
+_ADDED_LACKS = "pt_wts=FALSE ellipse=FALSE marginal_scale=FALSE type"
 
 
 def _variable_name(variable: Promise | str) -> str:

@@ -12,19 +12,15 @@ from rlike.graphics.additions import floats
 from rlike.graphics.boxplots import add_boxes, summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
-    columns_of,
     formula_variables,
     is_formula,
     named,
     rows_by_group,
 )
-from rlike.graphics.densities import density
-from rlike.graphics.labels import as_labels
-from rlike.graphics.legends import legend_key
-from rlike.graphics.marks import DASHED, Legend, Lines, Rug
-from rlike.graphics.page import Page, Panel, Scale
+from rlike.graphics.legends import legend_key, legend_place
+from rlike.graphics.marks import DASHED, Legend, Lines
+from rlike.graphics.page import Panel, Scale
 from rlike.graphics.results import Plotted
-from rlike.graphics.scatter_matrices import CELL_FRAME, coded, draw_matrix, name_cell
 from rlike.graphics.style import Style
 from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.numerics.arrays import Floats, Ints
@@ -41,7 +37,7 @@ from rlike.plots.panels import (
 )
 from rlike.plots.terms import is_categorical
 from rlike.syntax import Call, call
-from rlike.values import Data, RowNames, as_vector, row_names_of, to_r
+from rlike.values import Data, RowNames, row_names_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +46,7 @@ _BOX_ROOM = 0.1
 
 
 @dataclass(frozen=True)
-class _Sample:
+class Sample:
     """Variables on their complete rows, with the rows of each group. One group may be nameless."""
 
     variables: list[Variable]
@@ -59,7 +55,7 @@ class _Sample:
     grouped_by: str | None
 
     @classmethod
-    def of(cls, variables: list[Variable], names: RowNames, by: list[Variable]) -> _Sample:
+    def of(cls, variables: list[Variable], names: RowNames, by: list[Variable]) -> Sample:
         if len({len(each.values) for each in variables + by}) > 1:
             raise RlikeError("the variables must all have the same length")
         rows = np.flatnonzero(
@@ -76,7 +72,7 @@ class _Sample:
     @classmethod
     def of_formula(
         cls, given: Data, data: Data, subset: Promise | Data, by: list[Variable]
-    ) -> _Sample:
+    ) -> Sample:
         """From `y ~ x | g` or `~ a + b | g`. The response comes first."""
         formula = as_formula(given)
         *left, right = formula.call.operands
@@ -89,24 +85,41 @@ class _Sample:
         response, predictors, _, names = formula_variables(plain, data, subset, Style({}))
         return cls.of([response, *predictors] if response else predictors, names, by)
 
-    def legend(self, style: Style, place: str) -> list[Legend]:
+    def legend(self, option: Data, style: Style, place: str) -> list[Legend]:
+        given = settings_of(option, "legend", "title coords")
+        if given is None or not self.grouped_by:
+            return []
         keys = [
             legend_key(name, group_style(style, k).without("lwd", "cex"), 0)
             for k, name in enumerate(self.groups)
         ]
-        return [Legend(keys, place, self.grouped_by, framed=False)] if self.grouped_by else []
+        title = Style({}, **given).title("title", self.grouped_by)
+        return [
+            Legend(
+                keys,
+                legend_place(given["coords"]) if "coords" in given else place,
+                title,
+                framed=False,
+            )
+        ]
 
 
 def _add_cloud(
-    panel: Panel, x: Floats, y: Floats, style: Style, line: bool, smooth: dict[str, Any] | None
+    panel: Panel,
+    x: Floats,
+    y: Floats,
+    style: Style,
+    line: dict[str, Data] | None,
+    smooth: dict[str, Any] | None,
 ) -> None:
     """One group's points, least-squares line (solid), smooth (dashed) and band of spread."""
     pen, across, up = style.pen(), panel.x.linear(x), panel.y.linear(y)
     add_points(panel, x, y, style)
-    if line and len(x) > 1:
+    if line is not None and len(x) > 1:
         intercept, slope = straight_line(across, up)
         ends = np.array([np.nanmin(across), np.nanmax(across)])
-        panel.add(Lines(panel.x.restored(ends), panel.y.restored(intercept + slope * ends), pen))
+        heights = panel.y.restored(intercept + slope * ends)
+        panel.add(Lines(panel.x.restored(ends), heights, Style(line).pen(pen)))
     curve = add_smooth(panel, x, y, replace(pen, dash=DASHED), smooth)
     if smooth and smooth["spread"] and curve and len(curve.x):
         residuals, edges = up - np.interp(across, curve.x, curve.y), []
@@ -121,11 +134,11 @@ def _add_cloud(
         panel.band(panel.x.restored(curve.x), edges[0], edges[1], pen.colour)
 
 
-def _add_clouds(
-    panel: Panel, sample: _Sample, x: Floats, y: Floats, style: Style
+def add_clouds(
+    panel: Panel, sample: Sample, x: Floats, y: Floats, style: Style
 ) -> list[tuple[int, int]]:
     """Draw each group. Gives each labelled point's position in its group and in the sample."""
-    line = settings_of(style.value("reg_line"), "regLine", "") is not None
+    line = settings_of(style.value("reg_line"), "regLine", "col lty lwd")
     smooth = smoothing(style.value("smooth"), spread=not sample.grouped_by)
     labelling, found = Labelling.of(style.value("id"), sample.names, "mahal"), []
     for index, rows in enumerate(sample.groups.values()):
@@ -179,12 +192,14 @@ def scatterplot(
 
     With `id=True`, labels and returns the two points of each group that lie furthest out.
     """
-    style = Style(pars, "grid", "ellipse by_groups jitter", reg_line=reg_line, smooth=smooth, id=id)
+    style = Style(
+        pars, "grid", "ellipse=FALSE by_groups jitter", reg_line=reg_line, smooth=smooth, id=id
+    )
     by = [] if groups is None else [named("groups", groups)]
     if is_formula(x):
-        sample = _Sample.of_formula(x, y if data is None else data, subset, by)
+        sample = Sample.of_formula(x, y if data is None else data, subset, by)
     else:
-        sample = _Sample.of([named("y", y), named("x", x)], row_names_of(y), by)
+        sample = Sample.of([named("y", y), named("x", x)], row_names_of(y), by)
     if len(sample.variables) != 2:
         raise RlikeError("scatterplot() needs one response and one predictor")
     up, across = sample.variables
@@ -196,61 +211,8 @@ def scatterplot(
         boxplots = "xy" * (not sample.grouped_by if boxplots is None else boxplots)
     panel = _panel_with_boxes(across, up, boxplots, style, ax)
     found = sorted(
-        _add_clouds(panel, sample, across.numbers, up.numbers, style), key=lambda pair: pair[0]
+        add_clouds(panel, sample, across.numbers, up.numbers, style), key=lambda pair: pair[0]
     )
-    if settings_of(legend, "legend", "title coords inset columns cex") is not None:
-        panel.add(*sample.legend(style, "beside"))
+    panel.add(*sample.legend(legend, style, "beside"))
     positions, rows = np.reshape(found, (-1, 2)).astype(np.intp).T
     return identified(positions, Labelling.of(id, sample.names).names.take(rows), panel.page)
-
-
-def _add_densities(panel: Panel, sample: _Sample, x: Floats, style: Style) -> None:
-    """Each group's kernel density, scaled to fill the lower part of a diagonal cell."""
-    estimates = {
-        k: density(x[rows]) for k, rows in enumerate(sample.groups.values()) if len(rows) > 1
-    }
-    top = max((estimate.y.max() for estimate in estimates.values()), default=1)
-    for index, estimate in estimates.items():
-        heights = panel.y.low + (panel.y.high - panel.y.low) * (0.04 + 0.7 * estimate.y / top)
-        panel.add(Lines(estimate.x, heights, group_style(style, index).pen()))
-    panel.add(Rug(x))
-
-
-@r_function("scatterplotMatrix", "spm", package="car", invisible=True)
-def scatterplot_matrix(
-    x: Data,
-    data: Data = None,
-    *,
-    subset: Promise | Data = None,
-    smooth: Data = True,
-    id: Data = False,
-    reg_line: Data = True,
-    var_labels: Data = None,
-    diagonal: Data = True,
-    groups: Data = None,
-    **pars: Data,
-) -> Page:
-    """Draw `scatterplot`s of each pair of columns, or of "~ a + b | group", and densities."""
-    lacking = "ellipse by_groups use plot_points"
-    style = Style(pars, "legend", lacking, reg_line=reg_line, smooth=smooth, id=id).over(cex=0.8)
-    by = [] if groups is None else [named("groups", groups)]
-    if is_formula(x):
-        sample = _Sample.of_formula(x, data, subset, by)
-    else:
-        sample = _Sample.of(columns_of(as_vector(to_r(x))), row_names_of(x), by)
-    variables = list(map(coded, sample.variables))
-    names = as_labels(var_labels) or [each.name for each in variables]
-    has_densities = as_vector(to_r(diagonal)).kind != "logical" or bool(floats(diagonal)[0])
-
-    def fill(panel: Panel, column: int, row: int) -> None:
-        across, up = variables[column].numbers, variables[row].numbers
-        if row != column:
-            _add_clouds(panel.add(CELL_FRAME), sample, across, up, style.over(lwd=1.2))
-            return
-        name_cell(panel, names[row % len(names)], len(variables), 0.88 if has_densities else 0.5)
-        if has_densities:
-            _add_densities(panel, sample, across, style.over(lwd=1.2))
-        if row == 0 and style.value("legend") is not False:
-            panel.add(*sample.legend(style, "right"))
-
-    return draw_matrix(variables, style, fill)

@@ -115,7 +115,7 @@ def termplot(
     `se` adds a band of two standard errors, and `smooth` a lowess curve of the partial residuals.
     """
     fit = linear(model, "termplot")
-    style = Style(pars, "col_term col_res xlabs ylabs", lacking="plot transform_x data")
+    style = Style(pars, "col_term col_res xlabs ylabs", lacking="plot transform_x=FALSE data")
     effects = _effects(fit, terms, se, partial_resid)
     if ax is not None and len(effects) > 1:
         raise RlikeError("'ax' holds one panel, so choose one with 'terms'")

@@ -66,7 +66,7 @@ def inverse_response_plot(
     """
     fit, style = (
         linear(model, "inverseResponsePlot"),
-        Style(pars, "grid key", lacking="robust family"),
+        Style(pars, "grid key", lacking="robust=FALSE family"),
     )
     x, y = fit.response, fit.fitted_values
     if x.min() <= 0:

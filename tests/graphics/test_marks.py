@@ -82,7 +82,10 @@ def test_interaction_plot_joins_cell_means():
 
 
 def test_a_panel_function_draws_in_its_own_cell():
-    code = "pairs(trees, upper.panel = function(x, y) { par(usr = c(0, 1, 0, 1)); text(0.5, 0.5, round(cor(x, y), 2)) })"
+    code = """pairs(trees, upper.panel = function(x, y) {
+        par(usr = c(0, 1, 0, 1))
+        text(0.5, 0.5, round(cor(x, y), 2))
+    })"""
     panels = drawn(code).page.panels
     labels = [text.labels[0] for panel in panels for text in panel.marks_of(Texts)]
     assert labels == ["Girth", "0.52", "0.97", "Height", "0.6", "Volume"]

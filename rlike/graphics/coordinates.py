@@ -185,3 +185,8 @@ def rows_by_group(factors: Sequence[Variable], count: int) -> dict[str, Ints]:
         return {"": np.arange(count)}
     codes, names = group_codes(factors)
     return {names[code]: np.flatnonzero(codes == code) for code in np.unique(codes[codes >= 0])}
+
+
+def finite_in_order(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return ordered[ordered.searchsorted(-np.inf, "right") : ordered.searchsorted(np.inf)]

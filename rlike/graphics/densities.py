@@ -13,7 +13,7 @@ from rlike.display.style import PrintStyle
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
-from rlike.graphics.coordinates import named
+from rlike.graphics.coordinates import finite_in_order, named
 from rlike.graphics.marks import GREY, Pen
 from rlike.graphics.page import Panel
 from rlike.graphics.results import Listed
@@ -38,9 +38,17 @@ Kernel = Literal[
 _RULES: dict[str, Callable[[Floats], float]] = {"nrd0": silverman_bandwidth, "nrd": scott_bandwidth}
 _RULES |= dict.fromkeys(["sj", "sj-ste"], sheather_jones_bandwidth)
 
-r_function("bw.nrd0", package="stats")(silverman_bandwidth)
-r_function("bw.nrd", package="stats")(scott_bandwidth)
 r_function("bw.SJ", package="stats")(sheather_jones_bandwidth)
+
+
+@r_function("bw.nrd0", package="stats")
+def _silverman(x: Floats) -> float:
+    return silverman_bandwidth(np.sort(x, axis=None))
+
+
+@r_function("bw.nrd", package="stats")
+def _scott(x: Floats) -> float:
+    return scott_bandwidth(np.sort(x, axis=None))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,27 +85,29 @@ def density(
     if not variable.values.is_numeric:
         raise RlikeError("argument 'x' must be numeric")
     known = ~np.isnan(variable.numbers)
-    if not (na_rm or known.all()):
+    count = int(np.count_nonzero(known))
+    if count < len(known) and not na_rm:
         raise RlikeError("'x' contains missing values")
-    finite = np.isfinite(variable.numbers)
-    values, shares = variable.numbers[finite], _shares(weights, known)[finite]
+    values, shares = finite_in_order(variable.numbers), None
+    if weights is not None:
+        finite = np.isfinite(variable.numbers)
+        shares = _shares(weights, known)[finite][variable.numbers[finite].argsort()]
     if isinstance(bw, str) and bw.lower() not in _RULES:
         raise UnsupportedError(f"the bandwidth rule '{bw}' is not supported; use nrd0, nrd or SJ")
     width = adjust * (_RULES[bw.lower()](values) if isinstance(bw, str) else bw)
     if not (0 < width < np.inf and len(values) and n >= 1):
         raise RlikeError("a density needs some values, and a positive 'bw' and 'n'")
-    low = values.min() - cut * width if from_ is None else from_
-    at = np.linspace(low, values.max() + cut * width if to is None else to, check_length(n))
+    low = values[0] - cut * width if from_ is None else from_
+    at = np.linspace(low, values[-1] + cut * width if to is None else to, check_length(n))
     heights = kernel_density(values, shares, width, at, one_of("kernel", kernel, Kernel))
+    heights /= count if shares is None else 1
     matched = matched_call(density)
     arguments = matched.args if matched else (Argument("x", written("x", x)),)
     call = Call(Symbol("density.default"), arguments)
-    return Density(at, heights, width, int(known.sum()), False, call, variable.name, False)
+    return Density(at, heights, width, count, False, call, variable.name, False)
 
 
 def _shares(weights: Data, known: Bools) -> Floats:
-    if weights is None:
-        return np.full(len(known), 1 / max(1, known.sum()))
     given = floats(weights)
     if len(given) != len(known) or not (given >= 0).all():
         raise RlikeError("'weights' must be as many as 'x', and not negative")

@@ -12,7 +12,7 @@ import numpy as np
 from rlike.errors import RlikeError, warn
 from rlike.graphics.additions import SHADING, filled, floats, rectangles
 from rlike.graphics.axes import start_plot
-from rlike.graphics.coordinates import named
+from rlike.graphics.coordinates import finite_in_order, named
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import BLUE, PALE_BLUE, Font, Texts
@@ -22,6 +22,7 @@ from rlike.graphics.style import Style
 from rlike.language import r_function, r_method
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.decimals import round_decimals, signif
+from rlike.numerics.order_statistics import sorted_median
 from rlike.numerics.round_numbers import round_numbers
 from rlike.values import Data, Vector, check_length, to_r
 
@@ -90,6 +91,7 @@ _RULES: dict[str, Callable[[Floats], float]] = {
 
 
 def _breaks(x: Floats, wanted: Data) -> Floats:
+    """The cell edges for sorted values."""
     wanted = to_r(wanted(x) if callable(wanted) else wanted)
     if wanted.kind == "character":
         rules = {rule for name, rule in _RULES.items() if name.startswith(wanted.data[0].lower())}
@@ -103,7 +105,13 @@ def _breaks(x: Floats, wanted: Data) -> Floats:
         raise RlikeError("invalid number of 'breaks'")
     if given[0] > _MOST_CELLS:
         warn(f"'breaks = {given[0]:g}' is too large and set to 1e6")
-    return round_numbers(x.min(), x.max(), int(min(given[0], _MOST_CELLS)), min_n=1)
+    return round_numbers(x[0], x[-1], int(min(given[0], _MOST_CELLS)), min_n=1)
+
+
+def _cell_size(widths: Floats, span: float) -> float:
+    if len(widths) > 4:
+        return float(sorted_median(np.sort(widths)))
+    return span if len(widths) < 3 else widths[widths > 0].min()
 
 
 def count_cells(
@@ -114,18 +122,12 @@ def count_cells(
     right: bool = True,
 ) -> Histogram:
     """Count the finite values. One within a ten-millionth of a cell of a break counts as on it."""
-    x = np.sort(values[np.isfinite(values)])
+    x = finite_in_order(values)
     if not len(x):
         raise RlikeError(f"'{name}' has no finite values")
     edges = _breaks(x, breaks)
     widths = np.diff(edges)
-    size = (
-        np.median(widths)
-        if len(edges) > 5
-        else np.ptp(x)
-        if len(edges) <= 3
-        else widths[widths > 0].min()
-    )
+    size = _cell_size(widths, x[-1] - x[0])
     fuzzy = edges + 1e-7 * size * (1 if right else -1)
     if include_lowest:
         end, outward = (0, -1) if right else (-1, 1)
@@ -133,7 +135,7 @@ def count_cells(
     counts = np.diff(np.searchsorted(x, fuzzy, "right" if right else "left"))
     if counts.sum() < len(x):
         raise RlikeError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
-    equal = bool(np.ptp(widths) < 1e-7 * np.ptp(edges))
+    equal = bool(np.ptp(widths) < 1e-7 * (edges[-1] - edges[0]))
     mids = (edges[1:] + edges[:-1]) / 2
     return Histogram(edges, counts, counts / (len(x) * widths), mids, name, equal)
 

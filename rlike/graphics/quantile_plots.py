@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy
 
+from rlike.base.vectors.ordering import stable_order
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import as_result
 from rlike.errors import RlikeError
@@ -41,7 +42,7 @@ def known_in_order(values: Floats) -> Ints:
     count = np.count_nonzero(~np.isnan(values))
     if not count:
         raise RlikeError("y is empty or has only NAs")
-    return np.argsort(values, kind="stable")[:count]
+    return stable_order(values)[:count]
 
 
 def scores(values: Floats, quantile: Callable[[Floats], Floats]) -> Floats:

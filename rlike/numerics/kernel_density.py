@@ -33,45 +33,66 @@ def _kernel(name: str, distances: Floats, bandwidth: float) -> Floats:
     return np.where(distances < reach, shape(distances / reach) / reach, 0.0)
 
 
-def kernel_density(
-    x: Floats, weights: Floats, bandwidth: float, at: Floats, kernel: str = "gaussian"
-) -> Floats:
-    """The density at the evenly spaced points `at`, by R's approximation.
+def _binned(ordered: Floats, weights: Floats | None, grid: Floats, step: float) -> Floats:
+    """Share each weight between the two grid points around its value, the nearer taking more."""
+    edges = np.concatenate([[grid[0] - step], grid, [grid[-1] + step]])
+    starts = ordered.searchsorted(edges)
+    filled = np.flatnonzero(np.diff(starts))
 
-    Each weight is shared between its two neighbours on a grid that reaches four bandwidths
-    beyond `at`. The grid is convolved with the kernel, and the result interpolated.
+    def cell_sums(values: Floats) -> Floats:
+        sums = np.zeros(len(edges) - 1)
+        sums[filled] = np.add.reduceat(values[: starts[-1]], starts[filled])
+        return sums
+
+    # Measured from the grid's start, so that a far origin costs no digits.
+    offsets = ordered - edges[0]
+    totals = np.diff(starts) if weights is None else cell_sums(weights)
+    moments = cell_sums(offsets if weights is None else offsets * weights)
+    upper = moments / step - np.arange(len(totals)) * totals
+    return upper[:-1] + (totals - upper)[1:]
+
+
+def kernel_density(
+    ordered: Floats, weights: Floats | None, bandwidth: float, at: Floats, kernel: str = "gaussian"
+) -> Floats:
+    """The weighted sum of kernels on sorted values, at the evenly spaced points `at`.
+
+    This is R's approximation: the weights are binned on a grid that reaches four bandwidths
+    beyond `at`, the grid is convolved with the kernel, and the result interpolated.
     """
     size = max(512, 1 << (len(at) - 1).bit_length())
     grid, step = np.linspace(at[0] - 4 * bandwidth, at[-1] + 4 * bandwidth, size, retstep=True)
-    place = np.clip((x - grid[0]) / step + 1, 0, size + 1)
-    below = place.astype(np.intp)
-    share = weights * (place - below)
-    mass = np.bincount(below, weights - share, size + 3) + np.bincount(below + 1, share, size + 3)
+    mass = _binned(ordered, weights, grid, float(step))
     lags = np.arange(2 * size)
     spread = _kernel(kernel, step * np.minimum(lags, 2 * size - lags), bandwidth)
-    smoothed = np.fft.irfft(np.fft.rfft(mass[1 : size + 1], 2 * size) * np.fft.rfft(spread))
+    smoothed = np.fft.irfft(np.fft.rfft(mass, 2 * size) * np.fft.rfft(spread))
     return np.interp(at, grid, np.maximum(smoothed[:size], 0))
 
 
-def _spread(x: Floats, quartile_gap: float = 1.34) -> float:
-    if len(x) < 2:
+def _spread(ordered: Floats, quartile_gap: float = 1.34) -> float:
+    """The standard deviation, or its estimate from the quartiles if that is smaller."""
+    if len(ordered) < 2:
         raise RlikeError("need at least 2 points to select a bandwidth automatically")
-    return min(float(x.std(ddof=1)), float(np.ptp(np.quantile(x, [0.25, 0.75]))) / quartile_gap)
+    shares, below = np.modf(np.array([0.25, 0.75]) * (len(ordered) - 1))
+    low, high = ordered[below.astype(np.intp) + np.array([[0], [1]])]
+    lower, upper = low + shares * (high - low)
+    return min(float(ordered.std(ddof=1)), (upper - lower) / quartile_gap)
 
 
-def silverman_bandwidth(x: Floats) -> float:
-    """Silverman's rule of thumb, R's `bw.nrd0`."""
-    return 0.9 * (_spread(x) or float(x.std(ddof=1)) or abs(x[0]) or 1.0) * len(x) ** -0.2
+def silverman_bandwidth(ordered: Floats) -> float:
+    """Silverman's rule of thumb for sorted values: R's `bw.nrd0`."""
+    spread = _spread(ordered) or float(ordered.std(ddof=1)) or abs(ordered[0]) or 1.0
+    return 0.9 * spread * len(ordered) ** -0.2
 
 
-def scott_bandwidth(x: Floats) -> float:
-    """Scott's variation on it, R's `bw.nrd`."""
-    return 1.06 * _spread(x) * len(x) ** -0.2
+def scott_bandwidth(ordered: Floats) -> float:
+    """Scott's variation on it: R's `bw.nrd`."""
+    return 1.06 * _spread(ordered) * len(ordered) ** -0.2
 
 
 def sheather_jones_bandwidth(x: Floats, nb: int = 1000) -> float:
     """The solve-the-equation rule of Sheather and Jones (1991), R's `bw.SJ`, on binned data."""
-    count, scale = len(x), _spread(x, 1.349)
+    count, scale = len(x), _spread(np.sort(x), 1.349)
     if not scale > 0:
         raise RlikeError("the values have too little spread for the bandwidth rule 'SJ'")
     step = 1.01 * np.ptp(x) / nb

@@ -91,8 +91,8 @@ def straight_line(x: Floats, y: Floats, robust: bool = False) -> Floats:
     solution = Triangle.of(design, y[finite]).solve()
     if not robust or solution.rank < 2:
         return solution.coefficients
-    problem = Problem(design, y[finite])
-    return m_estimate(problem, solution, solution.coefficients, Iteration(psi_huber)).coefficients
+    problem, plan = Problem(design, y[finite]), Iteration(lambda u: np.asarray(psi_huber(u), float))
+    return m_estimate(problem, solution, solution.coefficients, plan).coefficients
 
 
 def smoothing(smooth: Data, is_glm: bool = False, spread: bool = False) -> dict[str, Any] | None:

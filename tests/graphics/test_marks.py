@@ -137,7 +137,7 @@ def test_a_cosmetic_parameter_warns_and_another_is_refused():
         ("hist(letters)", "must be numeric"),
         ("hist(1:9, breaks = 1:3)", "do not span"),
         ("density(c(1, NA))", "missing values"),
-        ("density(precip, bw = 'SJ')", "'SJ' is not supported"),
+        ("density(precip, bw = 'ucv')", "'ucv' is not supported"),
         ("curve(y + 1)", "containing 'x'"),
     ],
 )

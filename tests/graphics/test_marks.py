@@ -42,7 +42,7 @@ def test_a_fit_from_python_draws_its_line():
 def test_series_lend_their_names_to_the_axes():
     table = pd.DataFrame({"height": [1.0, 2], "weight": [3.0, 4]})
     panel = plot(table["height"], table["weight"])
-    assert titles(panel) == {"xlab": "height", "ylab": "weight"}
+    assert titles(panel) == {"xlab": "table$height", "ylab": "table$weight"}
 
 
 def test_a_line_on_log_axes_is_in_logarithms():

@@ -71,8 +71,8 @@ def stack_rows(
     ]
     counts = [frame[0].n_rows for frame in frames]
     rows = _stacked_row_names(filled, counts) if keep_row_names else sum(counts)
-    result = make_frame(columns, model.attrs["names"], rows)
-    return result.with_attrs({"class": model.attrs["class"]})
+    result, own = make_frame(columns, model.attrs["names"], rows), ("names", "row.names")
+    return result.with_attrs({name: each for name, each in model.attrs.items() if name not in own})
 
 
 def _as_rows(value: Value) -> Vector:

@@ -88,6 +88,9 @@ def _describe(value: Value, settings: _Settings) -> str:
         return _describe_list(value, settings)
     if {"Date", "POSIXct"} & set(value.classes):
         return _describe_dates(value, settings)
+    if "logLik" in value.classes:
+        number, df = number_text(value.data[0], settings.digits), value.attrs["df"].data[0]
+        return f"Class 'logLik' : {number} (df={df:g})\n"
     if "tsp" in value.attrs and value.dim is None:
         return _describe_series(value, settings)
     head = _factor_head(value) if value.is_factor else _vector_head(value, settings)

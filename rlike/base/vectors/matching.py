@@ -139,7 +139,7 @@ def _unique(x: Value, *, margin: int = 1, from_last: bool = False) -> Value:
     vector = vector_operand(x, "unique")
     kept = ~_repeats(vector, from_last, margin)
     axes = 2 if vector.is_frame else len(vector.dim or ())
-    if axes < 2:
+    if not axes:
         return vector.pick(kept.nonzero()[0], vector.element_attrs())
     indices = [logical(kept) if axis == margin - 1 else ALL for axis in range(axes)]
     return extract(vector, indices, drop=False)

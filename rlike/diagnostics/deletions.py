@@ -91,6 +91,11 @@ class Deletions:
         """The weighted error of predicting each row from the others."""
         return self.residuals / self.room
 
+    @property
+    def overall_sigma(self) -> float:
+        fit = self.fit
+        return math.sqrt(fit.residual_deviance / fit.residual_df) if fit.residual_df else math.nan
+
     @cached_property
     def sigma(self) -> Floats:
         """The residual standard deviation without each row."""

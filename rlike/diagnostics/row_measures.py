@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal, TypeAlias
 
@@ -51,9 +50,8 @@ class Influence(Record):
 
     @property
     def sigma(self) -> NamedVector:
-        fit = self._deletions.fit
-        whole = math.sqrt(fit.residual_deviance / fit.residual_df) if fit.residual_df else math.nan
-        return per_observation(fit, self._deletions.sigma.copy(), fill=whole)
+        rows = self._deletions
+        return per_observation(rows.fit, rows.sigma, fill=rows.overall_sigma)
 
     @property
     def wt_res(self) -> NamedVector:

@@ -11,7 +11,7 @@ import scipy
 from rlike.errors import RlikeError, warn
 from rlike.formulas.frame import ModelFrame
 from rlike.inference.correlation import ZERO_DEVIATION, Method, constant_columns, pearson
-from rlike.inference.htest import HTest, Interval, named
+from rlike.inference.htest import HTest, Interval, NamedCount, named
 from rlike.inference.samples import FormulaOptions, Subset, complete_pairs, data_label, numbers_in
 from rlike.inference.tails import (
     Alternative,
@@ -121,7 +121,7 @@ def pearson_test(
         label,
         t_p_value(t, n - 2, alternative),
         statistic=named({"t": t}),
-        parameter=named({"df": n - 2}),
+        parameter=NamedCount(n - 2, "df"),
         conf_int=fisher_interval(r, n - 3, alternative, conf_level) if n > 3 else None,
         estimate=named({"cor": r}),
         null_value=named({"correlation": 0}),

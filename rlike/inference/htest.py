@@ -27,6 +27,7 @@ from rlike.values import (
     as_vector,
     character,
     double,
+    integer,
     record,
     to_r,
 )
@@ -46,6 +47,13 @@ class NamedNumber(float):
 
     def __r_value__(self) -> Vector:
         return double(float(self), [self.name])
+
+
+class NamedCount(NamedNumber):
+    """One that R holds as an integer."""
+
+    def __r_value__(self) -> Vector:
+        return integer(float(self), [self.name])
 
 
 Named: TypeAlias = NamedNumber | NamedVector

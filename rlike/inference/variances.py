@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
+from rlike.display import NamedVector
 from rlike.errors import RlikeError
 from rlike.inference.htest import HTest, Interval, chi_squared_test, named
 from rlike.inference.samples import (
@@ -19,7 +20,7 @@ from rlike.language import component, one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.ranking import ranking
 from rlike.numerics.sums import variance_of
-from rlike.values import Data, Opaque, as_floats
+from rlike.values import Data, Opaque, as_floats, integer
 
 
 @r_function("var.test", package="stats")
@@ -58,7 +59,7 @@ def var_test(
         label,
         choose_tail(alternative, scipy.special.fdtr(m, n, f), scipy.special.fdtrc(m, n, f)),
         statistic=named({"F": f}),
-        parameter=named({"num df": m, "denom df": n}),
+        parameter=NamedVector.from_r(integer([m, n], ["num df", "denom df"])),
         conf_int=Interval(limits, conf_level),
         estimate=named({"ratio of variances": estimate}),
         null_value=named({"ratio of variances": ratio}),

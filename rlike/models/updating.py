@@ -27,8 +27,6 @@ def update(
 
 
 def _update_fit(fit: Fit, formula: Data, evaluate: bool, given: dict[str, Any]) -> Any:
-    if isinstance(dotted := given.pop("formula.", None), Promise):
-        formula = dotted.force()
     changes = {fit.origin.parameter(name): value for name, value in given.items()}
     if formula is not None:
         changes["formula"] = update_formula(fit.frame.terms.formula, as_formula(formula))

@@ -17,7 +17,8 @@ RecordType = TypeVar("RecordType", bound=type)
 def python_name(r_name: str) -> str:
     """R's name in snake_case: `conf.level`, `outlierTest`, `TukeyHSD` and `from` become
     `conf_level`, `outlier_test`, `tukey_hsd` and `from_`."""
-    name = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", r_name).replace(".", "_").lower()
+    name = re.sub(r"(?<=[a-z])\.$", "", r_name)  # As in car's `vcov.`.
+    name = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", name).replace(".", "_").lower()
     return name + "_" if keyword.iskeyword(name) else name
 
 

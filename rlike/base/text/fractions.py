@@ -28,7 +28,7 @@ def _ratio_text(number: float) -> str | None:
 
 
 @r_function("fractions", "as.fractions", package="MASS")
-def _fractions(x: Vector) -> Vector:
+def fractions(x: Vector) -> Vector:
     numbers = double(numeric_operand(x, "fractions").data).with_attrs(shape_attrs(x))
     classes = ["fractions", "matrix", "array"] if x.dim else ["fractions"]
     return numbers.with_attrs({"class": character(classes)})

@@ -1,0 +1,164 @@
+"""Covariances of the coefficients that allow for unequal variances or for clusters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from rlike.diagnostics.auxiliary import data_of, frame_beside
+from rlike.diagnostics.deletions import Deletions, kept_design, linear, prior_weights
+from rlike.display import Matrix
+from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.language import Formula, as_formula, one_of, r_function
+from rlike.models.generalized.fit import GeneralizedFit
+from rlike.models.linear import LinearFit, refuse_aliased
+from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.reduction import reduce_rows
+from rlike.values import Data, as_floats, as_vector, encode, to_r
+
+WhiteType: TypeAlias = Literal["hc3", "hc0", "hc1", "hc2", "hc4"]
+SandwichType: TypeAlias = Literal["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"]
+
+# The power of 1 - h that a squared residual is divided by, from h over the mean of h.
+_POWERS: dict[str, Callable[[Floats], Floats | float]] = {
+    "HC2": lambda _: 1,
+    "HC3": lambda _: 2,
+    "HC4": lambda ratio: np.minimum(ratio, 4),
+    "HC4m": lambda ratio: np.minimum(ratio, 1) + np.minimum(ratio, 1.5),
+    "HC5": lambda ratio: np.minimum(ratio, max(4, 0.7 * ratio.max())) / 2,
+}
+_MOST_ROWS_NAMED = 10
+
+
+def _scores(fit: LinearFit) -> Floats:
+    """Times a row of the design, this is the row's share of the normal equations."""
+    weights = fit.working_weights
+    return fit.raw_residuals if weights is None else fit.raw_residuals * weights
+
+
+def _row_variances(fit: LinearFit, kind: str, scores: Floats) -> Floats:
+    squares, count = np.square(scores), fit.n_observations
+    if kind == "const":
+        return np.full(len(squares), squares.sum() / fit.residual_df)
+    if kind in _POWERS:
+        rows = Deletions(fit)
+        return squares / rows.room ** _POWERS[kind](rows.hat * (count / fit.solution.rank))
+    return squares * (count / fit.residual_df) if kind == "HC1" else squares
+
+
+def _sandwich(fit: LinearFit, variances: Floats) -> Matrix:
+    """(X'WX)^-1 X' diag(variances) X (X'WX)^-1, from the triangle of its middle."""
+    covariance = np.full((fit.solution.rank,) * 2, np.nan)
+    if np.isfinite(variances).all():
+        half = reduce_rows(kept_design(fit), variances) @ fit.solution.unscaled_covariance
+        covariance = half.T @ half
+    return Matrix.of(covariance, fit.kept_names, fit.kept_names)
+
+
+def _rows_of_leverage_one(fit: LinearFit) -> str:
+    rows = np.flatnonzero(Deletions(fit).hat == 1)
+    names = fit.frame.row_names.take(rows[:_MOST_ROWS_NAMED]).data.tolist()
+    return ", ".join(names + ["..."] * (len(rows) > _MOST_ROWS_NAMED))
+
+
+def _with_residuals(model: Data, verb: str) -> LinearFit:
+    fit = linear(model, verb)
+    if not fit.residual_df or not fit.solution.rank:
+        raise RlikeError(f"'{verb}' needs coefficients and residual degrees of freedom")
+    return fit
+
+
+@r_function("hccm", package="car", generic=True)
+def hccm(model: Data, type: WhiteType = "hc3", singular_ok: bool = True) -> Matrix:
+    """White's heteroscedasticity-consistent covariances, or one of their corrections."""
+    fit = _with_residuals(model, "hccm")
+    if not singular_ok:
+        refuse_aliased(fit.solution, fit.recipe)
+    if names := _rows_of_leverage_one(fit):
+        raise RlikeError(f"hccm is undefined or singular, since these have leverage 1: {names}")
+    scores, weights = fit.deviance_residuals, prior_weights(fit)
+    if weights is not None:
+        scores = scores * (weights if isinstance(fit, GeneralizedFit) else np.sqrt(weights))
+    return _sandwich(fit, _row_variances(fit, one_of("type", type, WhiteType).upper(), scores))
+
+
+@r_function("vcovHC", package="sandwich", generic=True)
+def vcov_hc(x: Data, type: SandwichType = "HC3", omega: Data = None) -> Matrix:
+    """Heteroscedasticity-consistent covariances of a linear or generalised linear model.
+
+    omega: each row's variance in place of `type`, or a function that makes them from the
+        residuals, the leverages and the residual degrees of freedom.
+    """
+    fit, kind = _with_residuals(x, "vcovHC"), one_of("type", type, SandwichType)
+    if omega is not None:
+        return _sandwich(fit, _given_variances(fit, omega))
+    if kind in _POWERS and (names := _rows_of_leverage_one(fit)):
+        warn(f"{kind} covariances are undefined, since these have leverage 1: {names}")
+    return _sandwich(fit, _row_variances(fit, kind, _scores(fit)))
+
+
+def _given_variances(fit: LinearFit, omega: Any) -> Floats:
+    if callable(omega):
+        omega = omega(_scores(fit).copy(), fit.leverages.copy(), fit.residual_df)
+    variances = as_floats(to_r(omega))
+    if len(variances) != fit.frame.n_rows or (variances < 0).any():
+        raise RlikeError(f"'omega' must give a variance for each of {fit.frame.n_rows} rows")
+    return variances
+
+
+@r_function("sandwich", package="sandwich")
+def _plain_sandwich(x: Data, *, adjust: bool = False) -> Matrix:
+    return vcov_hc(x, "HC1" if adjust else "HC0")
+
+
+@r_function("vcovCL", package="sandwich")
+def vcov_cl(
+    x: Data,
+    cluster: Data = None,
+    type: Literal["HC0", "HC1"] | None = None,
+    *,
+    cadjust: bool = True,
+) -> Matrix:
+    """Covariances that allow any correlation among the rows of a cluster.
+
+    cluster: a label for each row, or a formula such as "~ firm".
+    type: "HC1" for a linear model and "HC0" for a generalised one, unless given.
+    """
+    fit = _with_residuals(x, "vcovCL")
+    codes, scores = _cluster_codes(fit, cluster), _scores(fit)
+    design, size = kept_design(fit), int(codes.max()) + 1
+    sums = np.column_stack(
+        [
+            np.bincount(codes, design.select([j]).dense()[:, 0] * scores, size)
+            for j in range(design.n_columns)
+        ]
+    )
+    count = np.count_nonzero(np.bincount(codes))
+    if count < 2:
+        raise RlikeError("'vcovCL' needs at least two clusters")
+    scale = count / (count - 1) if cadjust else 1.0
+    default = "HC0" if isinstance(fit, GeneralizedFit) else "HC1"
+    if one_of("type", type or default, Literal["HC0", "HC1"]) == "HC1":
+        scale *= (fit.n_observations - 1) / fit.residual_df
+    half = sums @ fit.solution.unscaled_covariance
+    return Matrix.of(scale * (half.T @ half), fit.kept_names, fit.kept_names)
+
+
+def _cluster_codes(fit: LinearFit, cluster: Data) -> Ints:
+    if cluster is None:
+        return np.arange(fit.frame.n_rows)
+    if isinstance(cluster, Formula | str):
+        columns = list(frame_beside(fit, as_formula(cluster), data_of(fit)).columns)
+    else:
+        given = as_vector(to_r(cluster))
+        columns = given.data.tolist() if given.kind == "list" else [given]
+    if len(columns) != 1:
+        raise UnsupportedError("vcovCL supports clustering by one variable only")
+    codes, omitted = encode(columns[0])[0], fit.frame.omitted
+    if omitted is not None and len(codes) == len(omitted.all_row_names):
+        codes = np.delete(codes, omitted.positions)
+    if len(codes) != fit.frame.n_rows or codes.min() < 0:
+        raise RlikeError(f"'cluster' must label each of the {fit.frame.n_rows} rows, with no NA")
+    return codes

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import NamedTuple
 
-_PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
+PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
 _EXCERPT_REACH = 70
 
 
@@ -77,6 +77,10 @@ class UnsupportedError(RlikeError):
     """Something that R can do and rlike cannot."""
 
 
+class ArgumentError(UnsupportedError, TypeError):
+    """A call from Python whose arguments do not match the function's parameters."""
+
+
 class RlikeWarning(UserWarning):
     """A result that is doubtful, in the cases where R warns."""
 
@@ -123,8 +127,8 @@ def handling_warnings(handler: Callable[[str], None]) -> Iterator[None]:
 
 
 def users_frame() -> tuple[FrameType, int]:
-    """The nearest Python frame outside rlike, and its level counting this function's caller as 1."""
+    """The nearest Python frame outside rlike, and its level if this function's caller is 1."""
     frame, level = sys._getframe(1), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+    while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE_FOLDER):
         frame, level = frame.f_back, level + 1
     return frame, level

@@ -10,6 +10,7 @@ from rlike.language.extraction import component, extract, extract_one, subset_ro
 from rlike.language.formula import Formula, as_formula
 from rlike.language.library import global_environment, r_constant
 from rlike.language.operators import operate
+from rlike.language.python_calls import checked
 from rlike.language.replacement import replace, replace_one
 from rlike.language.signature import disregards
 from rlike.language.subscripts import ALL, positions_of
@@ -26,6 +27,7 @@ __all__ = [
     "as_formula",
     "call_function",
     "calling_environment",
+    "checked",
     "component",
     "data_environment",
     "disregards",

@@ -7,8 +7,10 @@ under R's name, and a script's call is then matched and converted by its signatu
 from __future__ import annotations
 
 import functools
+import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from types import FunctionType
 from typing import Any
 
 from rlike.errors import UnsupportedError
@@ -27,6 +29,7 @@ from rlike.language.evaluator import (
 from rlike.language.forms import registered
 from rlike.language.library import register
 from rlike.language.matching import DOTS, UnusedArgumentError
+from rlike.language.python_calls import checked, dispatching
 from rlike.language.signature import DISREGARDED, Defined, Signature
 from rlike.syntax import Call, Symbol, deparse
 from rlike.values import Opaque, Value, Vector, dispatch_classes, python_name, r_name, to_r
@@ -198,7 +201,11 @@ def r_function(
         for name in names:
             register(name, builtin, package)
         if generic:
-            builtin.exported = _dispatching(names[0], function)
+            METHODS.setdefault(names[0], {})
+            choose = functools.partial(_method_for, names[0], function)
+            builtin.exported = dispatching(choose, function)
+        else:
+            builtin.exported = _exported(function)
         return builtin.exported  # type: ignore[return-value]
 
     return define
@@ -210,30 +217,34 @@ def r_method(
     """Make a function the method of a generic for a Python class or for an R class name."""
 
     def define(function: Defined) -> Defined:
+        exported = _exported(function)
         for generic in generics:
             method = Builtin(generic, function, "", invisible)
+            method.exported = exported
             METHODS[generic].update(dict.fromkeys(on if isinstance(on, tuple) else (on,), method))
-        return function
+        return exported
 
     return define
 
 
-def _dispatching(name: str, default: Callable[..., Any]) -> Callable[..., Any]:
+def _exported(function: Defined) -> Defined:
+    is_public = isinstance(function, FunctionType) and function.__name__[0].isalpha()
+    return checked(function) if is_public else function
+
+
+def _method_for(
+    name: str, default: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+    """The method of a generic that a Python call is for, and its positional arguments."""
     table = METHODS[name]
-
-    @functools.wraps(default)
-    def generic(*args: Any, **kwargs: Any) -> Any:
-        if not args and not kwargs:
-            return default()
-        subject = args[0] if args else next(iter(kwargs.values()))
-        for key in type(subject).__mro__:
-            if key in table:
-                return table[key].function(*args, **kwargs)
-        if args and any(isinstance(key, str) for key in table) and not callable(subject):
-            value = to_r(subject)
-            for method in methods_for(name, value, None):
-                assert isinstance(method, Builtin)
-                return method.function(value, *args[1:], **kwargs)
-        return default(*args, **kwargs)
-
-    return generic
+    first = next(iter(inspect.signature(default).parameters), "") if not args else ""
+    subject = args[0] if args else kwargs.get(first, next(iter(kwargs.values()), None))
+    for key in type(subject).__mro__:
+        if key in table:
+            return table[key].function, args
+    if args and any(isinstance(key, str) for key in table) and not callable(subject):
+        value = to_r(subject)
+        for method in methods_for(name, value, None):
+            assert isinstance(method, Builtin)
+            return method.function, (value, *args[1:])
+    return default, args

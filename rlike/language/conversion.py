@@ -7,6 +7,7 @@ none takes it, as R would coerce it (a number for `bool`). A converter gives ABS
 from __future__ import annotations
 
 import math
+import os
 import types
 from collections import abc
 from collections.abc import Callable
@@ -45,6 +46,7 @@ _WANTED = {
     np.ndarray: "numbers",
     abc.Callable: "a function",
     types.NoneType: "NULL",
+    os.PathLike: "a path",
 }
 
 
@@ -53,7 +55,9 @@ def members_of(annotation: Any) -> tuple[Any, ...]:
     return get_args(annotation) if is_union else (annotation,)
 
 
-def converter_for(annotation: Any, parameter: str) -> Callable[[Value], Any]:
+def converter_for(
+    annotation: Any, parameter: str, spelling: Callable[[str], str] = r_name
+) -> Callable[[Value], Any]:
     members = members_of(annotation)
     if members[0] in (Any, object):
         return lambda value: value
@@ -63,7 +67,7 @@ def converter_for(annotation: Any, parameter: str) -> Callable[[Value], Any]:
         result = convert(value, False)
         if result is ABSENT and (result := convert(value, True)) is ABSENT:
             wanted = " or ".join(dict.fromkeys(map(_describe, members)))
-            name = r_name(parameter)
+            name = spelling(parameter)
             raise RlikeError(f"'{name}' must be {wanted}, not {describe_value(value)}")
         return result
 
@@ -235,12 +239,17 @@ def _describe(annotation: Any) -> str:
     if origin in _SEQUENCES:
         return "strings" if args[:1] == (str,) else "a vector"
     r_class = getattr(origin, "r_class", None)
-    name = r_class[0] if isinstance(r_class, tuple) and r_class else origin.__name__.lower()
-    return _WANTED.get(origin, f"a {name}")
+    if isinstance(r_class, tuple) and r_class and origin not in (Function, Formula):
+        return f'an object of class "{r_class[0]}"'
+    return _WANTED.get(origin) or _with_article(origin.__name__.lower())
 
 
 def describe_value(value: Value) -> str:
     if value is None or (_single(value) is not None and isinstance(value, Vector)):
         return deparse(spell(value and value.with_only()))
     length = f" of length {length_of(value)}" if isinstance(value, Vector) else ""
-    return f"a {class_of(value)[0]}{length}"
+    return _with_article(class_of(value)[0] + length)
+
+
+def _with_article(noun: str) -> str:
+    return f"{'an' if noun.startswith(('a', 'e', 'i', 'o', 'lm')) else 'a'} {noun}"

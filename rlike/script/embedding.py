@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from rlike.display import as_result
-from rlike.language import Environment, evaluate, global_environment
+from rlike.language import Environment, checked, evaluate, global_environment
 from rlike.language.caller import PythonVariables, python_scopes
 from rlike.syntax import parse
 from rlike.values import Value, Vector, to_python
 
 
+@checked
 def r(code: str, /, **variables: Any) -> Any:
     """Evaluate R code, and return the value of its last statement as pandas or plain Python.
 

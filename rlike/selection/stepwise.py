@@ -13,7 +13,7 @@ from rlike.display import Table
 from rlike.errors import RlikeError
 from rlike.formulas.terms import Terms
 from rlike.formulas.variables import column_names
-from rlike.language import calling_environment, one_of, r_function
+from rlike.language import calling_environment, checked, one_of, r_function
 from rlike.models.linear import LinearFit
 from rlike.selection.comparison import Criterion, Test, compare, with_mass_names
 from rlike.selection.neighbours import Neighbours, larger_models, smaller_models
@@ -91,6 +91,7 @@ def step_aic(
     return replace(search, is_mass=True).run(steps, bool(trace), keep)  # type: ignore[return-value]
 
 
+@checked
 def step_path(object: LinearFit) -> Table:
     """The steps by which `step` reached a model: R's `$anova`."""
     if "anova" not in object.added:

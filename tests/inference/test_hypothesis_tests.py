@@ -70,7 +70,7 @@ def test_doubtful_p_values_warn(teeth):
         (lambda d: rlike.t_test("len ~ dose", d), "exactly 2 levels, not 3"),
         (lambda d: rlike.t_test("len ~ sup", d), "did you mean 'supp'"),
         (lambda d: rlike.t_test("len ~ supp", d, paired=True), "Pair"),
-        (lambda d: rlike.t_test(d["len"], alternative="two-sided"), "'two.sided'"),
+        (lambda d: rlike.t_test(d["len"], alternative="two-sided"), '"two.sided"'),
         (lambda d: rlike.t_test(d["len"], d["supp"]), "'y' must be a numeric vector, not factor"),
         (lambda d: rlike.t_test([2, 2, 2]), "essentially constant"),
         (lambda d: rlike.t_test([1, np.inf, 3]), "infinite"),

@@ -150,7 +150,7 @@ def test_cases_of_leverage_one_are_left_out_with_a_warning(motors):
         (lambda fit: fit.qq_plot(id={"labels": ["a"]}), RlikeError, "32 points but 1 labels"),
         (lambda fit: fit.av_plots(ellipse=True), UnsupportedError, "'ellipse'"),
         (lambda fit: fit.cr_plots(smooth={"k": 3}), UnsupportedError, "'k'"),
-        (lambda fit: rlike.av_plots([1, 2]), RlikeError, "avPlots"),
+        (lambda fit: rlike.av_plots([1, 2]), RlikeError, 'class "lm"'),
     ],
 )
 def test_bad_requests_are_named(fit, draw, error, message):

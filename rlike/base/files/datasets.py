@@ -13,7 +13,7 @@ import numpy as np
 
 from rlike.base.frames.columns import written_names
 from rlike.errors import RlikeError, did_you_mean, warn
-from rlike.language import Dots, Environment, as_formula, global_environment, r_function
+from rlike.language import Dots, Environment, as_formula, checked, global_environment, r_function
 from rlike.language.library import BASE, DataSets, PackageVariables
 from rlike.numerics.arrays import NA
 from rlike.session import current_session
@@ -96,6 +96,7 @@ def _not_found(topic: str, packages: Collection[str]) -> str:
     return f"data set '{topic}' not found{did_you_mean(topic, known)}"
 
 
+@checked
 def data(name: str, package: str | None = None) -> Any:
     """One of R's data sets, such as `data("mtcars")`, as a DataFrame, a Series or an array.
 

@@ -22,7 +22,7 @@ from rlike.base.frames.columns import (
 from rlike.base.frames.factors import as_factor
 from rlike.base.frames.grids import table_as_frame
 from rlike.errors import RlikeError, warn
-from rlike.language import Dots, r_function, written
+from rlike.language import Dots, checked, r_function, written
 from rlike.language.frame_replacement import as_column
 from rlike.syntax import Call
 from rlike.values import (
@@ -55,6 +55,7 @@ class _Block(NamedTuple):
     row_names: Vector | None
 
 
+@checked
 def data_frame(
     *parts: Data,
     row_names: Data = FROM_THE_COLUMNS,

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec
 
 import pandas as pd
 
+from rlike.language import checked
 from rlike.values import Value, Vector, to_column, to_python
 
 Parameters = ParamSpec("Parameters")
@@ -27,4 +28,4 @@ def returning_pandas(function: Callable[Parameters, Value]) -> Callable[Paramete
             return pd.Series(to_column(result), index=x.index, name=x.name)
         return to_python(result)
 
-    return converting
+    return checked(converting)

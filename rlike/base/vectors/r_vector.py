@@ -12,6 +12,7 @@ import pandas as pd
 from rlike.base.vectors import quantiles, sequences
 from rlike.base.vectors.combine import combine
 from rlike.display import Matrix, as_result, render
+from rlike.language import checked
 from rlike.syntax import Node, call
 from rlike.values import Data, Value, Vector, double, spell, to_python, to_r
 
@@ -77,7 +78,7 @@ def for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, An
     def convert(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Any:
         return _for_user(function(*args, **kwargs))
 
-    return convert
+    return checked(convert)
 
 
 def by_row_for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, Any]:
@@ -92,9 +93,10 @@ def by_row_for_python(function: Callable[Parameters, Value]) -> Callable[Paramet
             result.index = x.index
         return result
 
-    return convert
+    return checked(convert)
 
 
+@checked
 def c(*values: Data, **named: Data) -> Any:
     """R's `c`: the values joined into one vector. None is NA, and keywords name their entries.
 

@@ -17,6 +17,7 @@ from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.models.analysis_of_variance import term_sums
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.reflections import ReflectedSolution
 from rlike.values import Vector, as_strings, check_length, encode
 
 
@@ -70,12 +71,21 @@ class FactorTerm:
         return self._cell_averages([at for at, term in terms if set(term) <= set(self.variables)])
 
     def _cell_averages(self, terms: list[int]) -> Floats:
-        solution = self.fit.solution
-        effects = solution.effects * np.isin(self.fit.recipe.assign[solution.kept], terms)
-        coefficients = np.zeros(len(solution.coefficients))
-        coefficients[solution.kept] = solution.inverse_factor @ effects
-        sums = np.bincount(self._cells, self.fit.design.times(coefficients), len(self.sizes))
+        sums = np.zeros(len(self.sizes), np.longdouble)
+        np.add.at(sums, self._cells, projection(self.fit, terms).astype(np.longdouble))
         return np.divide(sums, self.sizes, out=np.full(len(sums), NA), where=self.sizes > 0)
+
+
+def projection(fit: LinearFit, terms: list[int]) -> Floats:
+    """The part of the fitted values that is due to these terms, each after those before it."""
+    solution, assign = fit.solution, fit.recipe.assign[fit.solution.kept]
+    if isinstance(solution, ReflectedSolution):
+        parts = (solution.projection(np.flatnonzero(assign == term)) for term in terms)
+        return sum(parts, np.zeros(fit.frame.n_rows))
+    effects = solution.effects * np.isin(assign, terms)
+    coefficients = np.zeros(len(solution.coefficients))
+    coefficients[solution.kept] = solution.inverse_factor @ effects
+    return fit.design.times(coefficients)
 
 
 def estimable_terms(fit: LinearFit, labels: list[str] | None, function: str) -> list[FactorTerm]:

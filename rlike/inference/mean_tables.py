@@ -16,7 +16,7 @@ from rlike.display import (
     render_table,
 )
 from rlike.errors import RlikeError, UnsupportedError
-from rlike.inference.factor_terms import FactorTerm, estimable_terms
+from rlike.inference.factor_terms import FactorTerm, estimable_terms, projection
 from rlike.inference.variance_analysis import AovFit
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
@@ -106,7 +106,7 @@ def _with_sizes(table: Vector, sizes: Vector, digits: int) -> str:
     """The table with a row of cell sizes under each of its rows."""
     labels = table.attrs["dimnames"]
     if table.array.ndim == 1:
-        rows = zap_small(np.append(table.data, sizes.data), 7).reshape(2, -1)
+        rows = np.stack([table.data, sizes.data])
         return render(make_matrix(rows, ["", "rep"], labels.data[0]), digits=digits)
     paired = np.stack([table.array, sizes.array], axis=1).reshape(-1, *table.array.shape[1:])
     rows_names = character(name for level in labels.data[0].data for name in (level, "rep"))
@@ -141,7 +141,7 @@ def model_tables(
     }
     tables = {label: as_result(table) for label, (table, _) in arrays.items()}
     if type == "means" and x.frame.terms.intercept:
-        tables = {_GRAND_MEAN: mean_of(x.response), **tables}
+        tables = {_GRAND_MEAN: mean_of(projection(x, [0])), **tables}
     if any(np.ptp(term.sizes) for term in terms):
         if se:
             current_session().note("Design is unbalanced - use se.contrast() for se's\n")

@@ -120,6 +120,7 @@ class AovSummary:
 
     tables: dict[str, AnovaTable]
     omitted: Any
+    has_intercept: bool
 
     @property
     def table(self) -> AnovaTable:
@@ -127,7 +128,9 @@ class AovSummary:
 
     def __r_value__(self) -> Vector:
         titles = [f" Response {name}" for name in self.tables] if len(self.tables) > 1 else None
-        tables = (_with_padded_names(to_r(table)) for table in self.tables.values())
+        tables = (
+            _with_padded_names(to_r(table), self.has_intercept) for table in self.tables.values()
+        )
         listing = r_list(tables, titles, ["summary.aov", "listof"])
         return listing.with_attrs({"na.action": to_r(self.omitted)})
 
@@ -138,10 +141,10 @@ class AovSummary:
         return str(self).rstrip("\n")
 
 
-def _with_padded_names(table: Vector) -> Vector:
+def _with_padded_names(table: Vector, has_intercept: bool) -> Vector:
     """R's row names here all have the same width, and scripts that index by them rely on it."""
     names = table.row_names.data.tolist()
-    width = max(len(_INTERCEPT), *map(len, names))
+    width = max(len(_INTERCEPT) * has_intercept, *map(len, names))
     return table.with_attrs(
         {"row.names": RowNames(object_array(name.ljust(width) for name in names))}
     )
@@ -165,7 +168,7 @@ def summary_aov(
     )
     fits = {"": object} if isinstance(object, LinearFit) else _by_response(object)
     tables = {name: _table(fit, intercept, parts) for name, fit in fits.items()}
-    return AovSummary(tables, object.frame.omitted)
+    return AovSummary(tables, object.frame.omitted, object.frame.terms.intercept)
 
 
 r_method("summary", on=(AovFit, MultipleAovFit))(summary_aov)

@@ -74,7 +74,8 @@ def anova_lm(
 def term_sums(fit: LinearFit) -> tuple[Floats, Floats]:
     """The degrees of freedom and the sequential sum of squares of the intercept and each term."""
     assign, size = fit.recipe.assign[fit.solution.kept], len(fit.frame.terms.labels) + 1
-    squares = np.bincount(assign, np.square(fit.solution.effects), size)
+    squares = np.zeros(size, np.longdouble)
+    np.add.at(squares, assign, np.square(fit.solution.effects))
     return np.bincount(assign, minlength=size).astype(float), squares.astype(float)
 
 

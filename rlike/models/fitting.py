@@ -10,6 +10,7 @@ from rlike.models.calls import ModelCall
 from rlike.models.linear import LinearFit, reduce_frame, refuse_aliased
 from rlike.models.multiple import MultipleFit
 from rlike.numerics.least_squares import DEFAULT_TOL
+from rlike.numerics.reflections import with_ties_as_in_r
 from rlike.values import Data
 
 Single = TypeVar("Single", bound=LinearFit)
@@ -27,11 +28,14 @@ def fit_least_squares(
 ) -> Single:
     """A record of the class `single`; of `multiple` in the rare case of a matrix of responses."""
     design, recipe = build_design(frame, contrasts)
-    triangle = reduce_frame(frame, design, frame.numeric_response())
+    response = frame.numeric_response()
+    triangle = reduce_frame(frame, design, response)
     solution = triangle.solve(tol)
     if not singular_ok:
         refuse_aliased(solution, recipe)
     shared = origin, frame, design, recipe, left_out, triangle
     if len(triangle.matrix) > design.n_columns + 1:
         return cast(Single, multiple(*shared, tol))
+    if frame.weights is None and frame.offset is None:
+        solution = with_ties_as_in_r(solution, design, response)
     return single(*shared, solution, tol)

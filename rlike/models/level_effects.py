@@ -47,8 +47,13 @@ class LevelEffects(Record):
 
 
 @r_function("dummy.coef", package="stats")
-def dummy_coef(object: LinearFit, use_na: bool = False) -> LevelEffects:
-    """The effect of every level of every term. Aliased coefficients count as 0 unless `use_na`."""
+def dummy_coef(object: LinearFit, use_na: bool = False) -> LevelEffects | dict[str, float]:
+    """The effect of every level of every term. Aliased coefficients count as 0 unless `use_na`.
+
+    A model without factors gives its coefficients by name.
+    """
+    if not object.recipe.xlevels:
+        return dict(zip(object.recipe.names, object.estimates.tolist(), strict=True))
     terms, effects = object.frame.terms, {}
     if terms.intercept:
         effects["(Intercept)"] = NamedVector.of(object.estimates[:1].copy(), ["(Intercept)"])

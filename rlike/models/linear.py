@@ -20,6 +20,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Solution, Triangle
+from rlike.numerics.reflections import ReflectedSolution
 from rlike.session import current_session
 from rlike.values import Value, Vector, character, double, named_list, record
 
@@ -172,6 +173,8 @@ class LinearFit(DesignedFit):
 
     @cached_property
     def raw_residuals(self) -> Floats:
+        if isinstance(self.solution, ReflectedSolution):
+            return self.solution.residuals
         residuals = self.solution.predict(self.design)
         np.subtract(self.working_response, residuals, out=residuals)
         if not self.residual_df:

@@ -13,7 +13,7 @@ from rlike.language import calling_environment
 from rlike.language.caller import PythonFunction
 from rlike.language.evaluator import Function, as_function, current_frame
 from rlike.models.calls import ModelCall
-from rlike.syntax import Call
+from rlike.syntax import Call, Symbol
 from rlike.values import python_name, to_r
 
 
@@ -46,3 +46,8 @@ def in_written_order(origin: ModelCall, dotted: Collection[str]) -> ModelCall:
     queue = (given[name] for name in written if name in dotted and name in given)
     arguments = [next(queue, each) if name in dotted else each for name, each in given.items()]
     return replace(origin, node=Call(origin.node.function, arguments))
+
+
+def unqualified(origin: ModelCall) -> ModelCall:
+    """MASS shows its calls without any `MASS::`."""
+    return replace(origin, node=Call(Symbol(origin.function.__name__), origin.node.args))

@@ -24,7 +24,13 @@ from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.least_squares import Solution
 from rlike.numerics.robust.m_estimation import Iteration, MEstimate, Problem, m_estimate
 from rlike.numerics.robust.resistant_starts import S_TUNING, least_trimmed_squares, s_estimate
-from rlike.robust.arguments import as_r_function, in_written_order, require_positive, require_range
+from rlike.robust.arguments import (
+    as_r_function,
+    in_written_order,
+    require_positive,
+    require_range,
+    unqualified,
+)
 from rlike.robust.fits import LineFit, single_response
 from rlike.robust.psi import psi_huber
 from rlike.values import Data, Vector, as_floats, double, logical, record, to_r
@@ -188,7 +194,7 @@ def rlm(
     if not result.converged:
         warn(f"'rlm' failed to converge in {maxit} steps")
     origin, unkept = (
-        in_written_order(origin, _THROUGH_DOTS),
+        in_written_order(unqualified(origin), _THROUGH_DOTS),
         left_out(model=model, x=x_ret, y=y_ret),
     )
     return RobustFit(

@@ -2,24 +2,29 @@
 
     python -m tests.differential models --cases 500 --seed 7
 
-A case is one printing statement. Where both fail, they agree. Differences in the last digits of
-numbers, or in numbers that are tiny beside their neighbours, are rounding noise, and are counted
-apart.
+A case is one printing statement. Where both fail, they agree. Differences in rounding noise
+(see noise.py), refusals by name and statements that fail in R alone are counted apart.
 """
 
 import argparse
-import math
 import random
 import re
 import sys
 from bisect import bisect_left
+from collections import Counter
 
+from rlike.script.transcripts import read_transcript
 from tests.differential import expressions, models
+from tests.differential.noise import NUDGES, is_noise
 from tests.record import differences_from_r, run_r
 
 FAMILIES = {"expressions": expressions.script, "models": models.script}
-NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
-RESET = "options(digits = 7, scipen = 0, width = 80, show.signif.stars = TRUE)"
+REFUSAL = re.compile(r"Error: .*(not support|rlike (has no|cannot|does not))")
+DIFFER = "differ (- R, + rlike)"
+RESET = (
+    "options(digits = 7, scipen = 0, width = 80, show.signif.stars = TRUE,"
+    " contrasts = c('contr.treatment', 'contr.poly'))"
+)
 
 
 def printing_options(rng):
@@ -34,20 +39,12 @@ def printing_options(rng):
     return f"options({rng.choice([*choices, 'show.signif.stars = FALSE'])})"
 
 
-def is_noise(difference):
-    theirs, ours = "\n".join(difference.exchange.answer), "\n".join(difference.ours)
-    if NUMBER.sub(" ", theirs).split() != NUMBER.sub(" ", ours).split():
-        return False
-    expected, got = ([float(each) for each in NUMBER.findall(text)] for text in (theirs, ours))
-    if expected == got or len(expected) != len(got):
-        return False
-    floor = 1e-11 * max(map(abs, expected))
-    pairs = zip(expected, got, strict=True)
-    return all(math.isclose(a, b, rel_tol=1e-8, abs_tol=floor) for a, b in pairs)
+def run_nudged(lines, nudge):
+    return run_r("\n".join([f"nudge <- {nudge}", *lines, ""]), keep_going=True).stdout
 
 
 def compare(family, seed, count):
-    """The number of cases run, and each difference with the code that set it up."""
+    """The number of cases run, and each difference with its kind and the code that set it up."""
     rng, lines, setups, cases = random.Random(seed), [], [], 0
     while cases < count:
         setup, statements = family(rng)
@@ -55,10 +52,25 @@ def compare(family, seed, count):
         lines += [RESET, *setup, *statements]
         setups.append(setup)
         cases += len(statements)
-    transcript = run_r("\n".join(lines) + "\n", keep_going=True).stdout
-    starts = [at for at, line in enumerate(transcript.split("\n")) if line == f"> {RESET}"]
-    found, _ = differences_from_r(transcript)
-    return cases, [(setups[bisect_left(starts, each.exchange.line) - 1], each) for each in found]
+    transcript = run_nudged(lines, "1")
+    exchanges = read_transcript(transcript, strict=True)
+    places = {each.line: at for at, each in enumerate(exchanges)}
+    reruns = [read_transcript(run_nudged(lines, each), strict=True) for each in NUDGES]
+    starts = [each.line for each in exchanges if each.code == RESET]
+    found = []
+    for each in differences_from_r(transcript)[0]:
+        line = each.exchange.line
+        kind = kind_of(each, [rerun[places[line]].answer for rerun in reruns])
+        found.append((kind, setups[bisect_left(starts, line) - 1], each))
+    return cases, found
+
+
+def kind_of(difference, nudged):
+    if difference.exchange.answer[-1:] == ["Error"]:
+        return "fail in R alone"
+    if difference.ours and REFUSAL.match(difference.ours[-1]):
+        return "are refused"
+    return "are noise" if is_noise(difference.ours, difference.exchange.answer, nudged) else DIFFER
 
 
 def main():
@@ -66,15 +78,16 @@ def main():
     parser.add_argument("family", choices=FAMILIES)
     parser.add_argument("--cases", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--all", action="store_true", help="also show what is counted apart")
     options = parser.parse_args()
     cases, found = compare(FAMILIES[options.family], options.seed, options.cases)
-    real = [(setup, each) for setup, each in found if not is_noise(each)]
-    for setup, each in real:
-        print(*setup, each, sep="\n", end="\n\n")
-    print(
-        f"{cases} cases: {len(real)} differ (- R, + rlike), {len(found) - len(real)} in noise alone"
-    )
-    return bool(real)
+    for kind, setup, each in found:
+        if kind == DIFFER or options.all:
+            print(f"# {kind}", *setup, each, sep="\n", end="\n\n")
+    counts = Counter({DIFFER: 0})
+    counts.update(kind for kind, _, _ in found)
+    print(f"{cases} cases:", ", ".join(f"{count} {kind}" for kind, count in counts.items()))
+    return bool(counts[DIFFER])
 
 
 sys.exit(main())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -122,6 +123,7 @@ class Device:
         return self.panel
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         try:
             self.finish_page()
         finally:
@@ -163,8 +165,10 @@ class Graphics:
 
     def open(self, output: Output | None = None) -> Device:
         self.current = next(n for n in itertools.count(2) if n not in self.devices)
-        self.devices[self.current] = Device(output)
-        return self.devices[self.current]
+        device = self.devices[self.current] = Device(output)
+        if output:
+            atexit.register(device.close)  # As in R, a forgotten dev.off() loses no figure.
+        return device
 
     def close(self, number: int) -> None:
         device = self.devices.pop(number)

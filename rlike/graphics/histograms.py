@@ -137,7 +137,8 @@ def count_cells(
         raise RlikeError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
     equal = bool(np.ptp(widths) < 1e-7 * (edges[-1] - edges[0]))
     mids = (edges[1:] + edges[:-1]) / 2
-    return Histogram(edges, counts, counts / (len(x) * widths), mids, name, equal)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return Histogram(edges, counts, counts / (len(x) * widths), mids, name, equal)
 
 
 def draw_histogram(cells: Vector, freq: bool | None, style: Style, ax: Axes | None) -> Panel:

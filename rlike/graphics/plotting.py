@@ -121,6 +121,11 @@ def _ticks(variable: Variable) -> Ticks | None:
     if inherits(values, "Date") and not values.is_na().all():
         days = round_numbers(np.nanmin(values.data), np.nanmax(values.data), 3).round()
         return days, days.astype("datetime64[D]").astype(str).tolist()
+    if inherits(values, "POSIXct") and not values.is_na().all():
+        minutes = np.linspace(np.nanmin(values.data), np.nanmax(values.data), 4) // 60
+        return 60 * minutes, [
+            str(time).replace("T", "\n") for time in minutes.astype("datetime64[m]")
+        ]
     return None
 
 

@@ -57,7 +57,12 @@ class Cases:
 
     @cached_property
     def studentized(self) -> Floats:
-        return self.deletions.studentized[self.rows]
+        residuals = self.deletions.studentized[self.rows]
+        if not np.isfinite(residuals).any():
+            raise RlikeError(
+                "no studentized residual is defined: without any one row, the fit is exact"
+            )
+        return residuals
 
     @cached_property
     def cooks(self) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -125,13 +125,10 @@ class _Checks:
         hats = np.linspace(panel.x.high / 200, min(panel.x.high, 0.999), 200)
         for level in self.cook_levels:
             edge = np.sqrt(level * self.cases.fit.solution.rank * (1 - hats) / hats)
-            for side in (edge, -edge):
-                panel.add(Lines(hats, side, REFERENCE))
-                panel.add(
-                    Texts(
-                        hats[-2:-1], side[-2:-1], [f"Cook's D = {level:g}"], _NOTE, (1, 0), (0, 0.2)
-                    )
-                )
+            for sign in (1, -1):
+                label = Texts(hats[-2:-1], sign * edge[-2:-1], [f"Cook's D = {level:g}"], _NOTE)
+                inward = replace(label, anchor=(1, (1 + sign) / 2), offset=(0, -0.2 * sign))
+                panel.add(Lines(hats, sign * edge, REFERENCE), inward)
         return self.finish(panel, x, y, self.cases.cooks)
 
     def levels(self) -> Panel:
@@ -154,7 +151,8 @@ class _Checks:
         hats = round_numbers(0, self.cases.hat[~np.isnan(y)].max())
         ticks = hats[hats < 1] / (1 - hats[hats < 1]), [f"{hat:g}" for hat in hats[hats < 1]]
         panel = self.start(x, y, "Leverage", "Cook's distance", "xy", x_ticks=ticks)
-        for size in round_numbers(0, np.nanmax(np.abs(self.cases.standardized_pearson)))[1:]:
+        sizes = round_numbers(0, np.nanmax(np.abs(self.cases.standardized_pearson)))
+        for size in sizes[sizes > 0]:
             slope = size**2 / rank
             end = np.array([0.98 * min(panel.x.high, panel.y.high / slope)])
             panel.rule(0, slope, REFERENCE).add(

@@ -129,15 +129,15 @@ def test_without_a_display_there_is_no_window(monkeypatch):
     assert not Window().show(plot([1, 2]).page)
 
 
-def test_matplotlib_waits_for_saving_and_pyplot_is_never_needed():
+def test_imports_are_lean_and_a_file_left_open_is_written_at_exit(tmp_path):
     code = (
         "import sys, rlike; panel = rlike.plot([1, 2]); assert 'matplotlib' not in sys.modules;"
-        "panel.png(); assert 'matplotlib.pyplot' not in sys.modules"
+        "panel.png(); assert 'matplotlib.pyplot' not in sys.modules;"
+        "rlike.pdf(sys.argv[1]); rlike.plot([1, 2])"
     )
-    assert (
-        subprocess.run([sys.executable, "-c", code], cwd=Path(rlike.__file__).parents[1]).returncode
-        == 0
-    )
+    command = [sys.executable, "-c", code, tmp_path / "open.pdf"]
+    subprocess.run(command, cwd=Path(rlike.__file__).parents[1], check=True)
+    assert b"/Count 1" in Path("open.pdf").read_bytes()
 
 
 def test_a_copy_goes_to_a_file_and_the_screen_stays_current():

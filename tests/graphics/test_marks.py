@@ -150,3 +150,10 @@ def test_values_that_a_log_axis_cannot_show_are_counted():
     with pytest.warns(RlikeWarning, match="2 y values <= 0"):
         panel = plot(np.array([-1, 0, 1, 10]), log="y")
     assert panel.y.low > 0
+
+
+def test_dates_and_times_are_written_on_their_axis():
+    days = plot(pd.date_range("2020-01-01", periods=30), range(30)).marks_of(Axis)[0]
+    assert pd.to_datetime(days.at, unit="D").strftime("%Y-%m-%d").tolist() == days.labels
+    hours = plot(pd.date_range("2020-01-01", periods=4, freq="h"), range(4)).marks_of(Axis)[0]
+    assert hours.labels[-1] == "2020-01-01\n03:00"

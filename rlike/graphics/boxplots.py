@@ -27,7 +27,7 @@ from rlike.graphics.marks import INK, PALE_BLUE, Pen, Segments
 from rlike.graphics.page import Panel
 from rlike.graphics.results import Listed, invisibly
 from rlike.graphics.style import Style
-from rlike.language import Promise, call_function, one_of, r_function
+from rlike.language import Promise, call_function, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.values import Data, Vector, as_vector, double, to_r
 
@@ -244,7 +244,6 @@ def stripchart(
     **pars: Data,
 ) -> Panel:
     """Plot the values of each group along a line. Jitter draws on the random stream as R does."""
-    method = one_of("method", method, Spreading)
     groups, style = _groups([x], data, subset, Style(pars, "add at"), vertical)
     groups, at = _renamed(groups, group_names), _places(len(groups), style)
     pooled = np.concatenate([group.numbers for group in groups])

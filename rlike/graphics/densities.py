@@ -18,7 +18,7 @@ from rlike.graphics.marks import GREY, Pen
 from rlike.graphics.page import Panel
 from rlike.graphics.results import Listed
 from rlike.graphics.style import Style
-from rlike.language import call_function, matched_call, one_of, r_function, r_method, written
+from rlike.language import call_function, matched_call, r_function, r_method, written
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.kernel_density import (
     kernel_density,
@@ -99,7 +99,7 @@ def density(
         raise RlikeError("a density needs some values, and a positive 'bw' and 'n'")
     low = values[0] - cut * width if from_ is None else from_
     at = np.linspace(low, values[-1] + cut * width if to is None else to, check_length(n))
-    heights = kernel_density(values, shares, width, at, one_of("kernel", kernel, Kernel))
+    heights = kernel_density(values, shares, width, at, kernel)
     heights /= count if shares is None else 1
     matched = matched_call(density)
     arguments = matched.args if matched else (Argument("x", written("x", x)),)

@@ -14,7 +14,7 @@ from rlike.errors import RlikeError, warn
 from rlike.graphics.colours import as_colours
 from rlike.graphics.device import close_devices, current_device, graphics
 from rlike.graphics.page import Page
-from rlike.language import Builtin, Function, one_of, r_function
+from rlike.language import Builtin, Function, r_function
 from rlike.values import Data, Vector, integer
 
 Units = Literal["px", "in", "cm", "mm"]
@@ -82,7 +82,7 @@ def _bitmap(
     dpi = res if res and res > 0 else 72.0
     if units != "px" and dpi != res:
         raise RlikeError("'res' must be specified unless 'units = \"px\"'")
-    per_inch = {"px": dpi, "in": 1, "cm": 2.54, "mm": 25.4}[one_of("units", units, Units)]
+    per_inch = {"px": dpi, "in": 1, "cm": 2.54, "mm": 25.4}[units]
     return _blank(width / per_inch, height / per_inch, dpi, pointsize, bg)
 
 

@@ -41,7 +41,7 @@ def _symbols(
         panel = start_plot(across.numbers, up.numbers, style, across.name, up.name)
     widths = floats(squares) if circles is None else 2 * floats(circles)
     if inches:
-        scale = inches * (1 if circles is None else 2) / np.nanmax(widths)
+        scale = inches * (1 if circles is None else 2) / float(np.nanmax(widths))
     else:
         scale = _PANEL_INCHES / abs(panel.x.high - panel.x.low)
     shape, sizes = _SQUARE if circles is None else _CIRCLE, widths * scale / _SYMBOL_INCHES

@@ -156,7 +156,8 @@ def _add_axis(
         panel.add(
             Texts(across, up, labels, Font(size=0.8), anchor, tuple(0.4 * outward), clipped=False)
         )
-    degrees = (np.degrees(np.arctan2(along[1], along[0])) + 80) % 180 - 80
+    lean = 0 if axis == 2 else 90  # The upright axis always reads from the bottom.
+    degrees = (np.degrees(np.arctan2(along[1], along[0])) + lean) % 180 - lean
     offset = tuple(outward * (3.2 if detailed else 1.1))
     panel.add(
         Texts(

@@ -26,7 +26,7 @@ from rlike.graphics.marks import (
 from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import DrawnTable, Plotted, invisibly, with_page
 from rlike.graphics.style import Style
-from rlike.language import call_function, one_of, r_function, r_method
+from rlike.language import call_function, r_function, r_method
 from rlike.numerics.decimals import signif
 from rlike.plots.panels import REFERENCE, blank, draw_each, group_style, shared_page
 from rlike.selection.ridge import RidgePath
@@ -53,7 +53,6 @@ def _plot_subsets(
     **pars: Data,
 ) -> Panel:
     """A row for each model, the best at the top, with a shaded cell for each of its columns."""
-    scale = one_of("scale", scale, Criterion)
     which, values = x.which(), x.statistics()[{"Cp": "cp", "r2": "rsq"}.get(scale, scale)]
     badness = values if scale in ("bic", "Cp") else -values
     order = np.argsort(-badness, kind="stable")
@@ -85,7 +84,7 @@ def subsets(
 
     With `legend=False`, returns the abbreviations.
     """
-    statistic, style = one_of("statistic", statistic, Statistic), Style(pars)
+    style = Style(pars)
     which, columns, values = object.which(), list(object.xnames), object.statistics()[statistic]
     short = as_labels(
         call_function("abbreviate", columns, minlength=abbrev) if names is None else names

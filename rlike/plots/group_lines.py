@@ -15,7 +15,7 @@ from rlike.graphics.legends import legend_key
 from rlike.graphics.marks import Legend, Lines
 from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
-from rlike.language import data_environment, evaluate, one_of, r_function
+from rlike.language import data_environment, evaluate, r_function
 from rlike.models import prediction
 from rlike.models.distributions import half_width
 from rlike.models.generalized.fit import GeneralizedFit
@@ -140,11 +140,7 @@ def fitted_lines(
     `x` is a variable or code in one, such as "log(loc)"; the defaults are the model's first numeric
     term and its first factor. Other variables are held at their mean or commonest level.
     """
-    fit, style, interval = (
-        linear(model, "fitted_lines"),
-        Style(pars, "grid"),
-        one_of("interval", interval, Interval),
-    )
+    fit, style = linear(model, "fitted_lines"), Style(pars, "grid")
     if interval == "prediction" and isinstance(fit, GeneralizedFit):
         raise RlikeError("a generalized linear model has no prediction intervals")
     curves = _Curves.of(fit, x, by)

@@ -15,7 +15,7 @@ from rlike.graphics.device import current_panel
 from rlike.graphics.marks import Lines
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.models.distributions import two_sided_p
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
@@ -97,7 +97,6 @@ def _added_t(cases: Cases, column: Floats) -> float:
 
 
 def _residuals(fit: LinearFit, type: Residuals) -> Variable:
-    type = one_of("type", type, Residuals)
     if type in ("rstudent", "rstandard"):
         cases, values = Cases(fit), np.full(fit.frame.n_rows, NA)
         values[cases.rows] = cases.studentized if type == "rstudent" else cases.standardized

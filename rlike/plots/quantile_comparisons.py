@@ -114,7 +114,7 @@ def qq_plot(
     else:
         given = {name: style.value(name) for name in _PARAMETERS.split() if name in style.given}
         comparison = _Comparison(*_sample(x, data, subset), distribution or "norm", given)
-    line = one_of("line", line or ("robust" if cases else "quartiles"), Line)
+    line = line or ("robust" if cases else "quartiles")
     level, limits = _level(envelope), None
     if level and cases and simulate and len(cases.rows) * reps > _MOST_DRAWS:
         warn("there are too many cases to simulate; the envelope is that of 'simulate = FALSE'")

@@ -258,5 +258,7 @@ def _within_hull(x: Floats, nodes: Floats, step: Floats) -> Bools:
 
 def _draw_curve(sample: Sample, curve: Lines, style: Style, ax: Axes | None) -> Panel:
     x, y = sample.pair
-    panel = start_plot(x, numpy.concatenate([y, curve.y]), style, *sample.axis_labels, ax=ax)
+    # Where data are sparse a local line can shoot far away, and must not squash them.
+    heights = curve.y.clip(y.min() - numpy.ptp(y) / 4, y.max() + numpy.ptp(y) / 4)
+    panel = start_plot(x, numpy.concatenate([y, heights]), style, *sample.axis_labels, ax=ax)
     return panel.add(style.points(x, y), curve)

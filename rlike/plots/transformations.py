@@ -29,7 +29,7 @@ from rlike.graphics.marks import (
 from rlike.graphics.page import Panel
 from rlike.graphics.results import DrawnTable, invisibly, with_page
 from rlike.graphics.style import Style
-from rlike.language import as_formula, call_function, one_of, r_function
+from rlike.language import as_formula, call_function, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.cubic_splines import fmm_spline
@@ -161,7 +161,6 @@ def box_cox(
     **pars: Data,
 ) -> Coordinates:
     """As `boxcox`, but on car's scale, which differs from MASS's by a constant."""
-    one_of("family", family, Literal["bcPower"])
     style = Style(pars, "grid", "eps weights subset param gamma").over(
         main="Profile Log-likelihood"
     )

@@ -141,6 +141,9 @@ def test_cases_of_leverage_one_are_left_out_with_a_warning(motors):
 @pytest.mark.parametrize(
     ("draw", "error", "message"),
     [
+        (lambda fit: fit.fitted_lines(interval="wide"), RlikeError, "interval"),
+        (lambda fit: fit.residual_plot(type="raw"), RlikeError, "type"),
+        (lambda fit: fit.qq_plot(line="bent"), RlikeError, "line"),
         (lambda fit: fit.plot(7), RlikeError, "1:6"),
         (lambda fit: fit.plot(ax=object()), RlikeError, "one panel"),
         (lambda fit: fit.av_plot("wtt"), RlikeError, "did you mean 'wt'"),

@@ -39,7 +39,7 @@ def test_no_figure_is_made_unless_asked_for(cars):
 def test_curves_are_the_estimates(cars):
     line = rlike.tsreg(cars.wt, cars.mpg, plotit=True)
     (drawn,) = line.panel.marks_of(Lines)
-    assert drawn.y == pytest.approx(line.coef["(Intercept)"] + line.coef["wt"] * drawn.x)
+    assert drawn.y == pytest.approx(line.coef["(Intercept)"] + line.coef.iloc[1] * drawn.x)
     (drawn,) = rlike.lplot(cars.wt, cars.mpg).panel.marks_of(Lines)
     smooth = rlike.lowess(cars.wt, cars.mpg)
     assert drawn.y == pytest.approx(np.interp(drawn.x, smooth.x, smooth.y))

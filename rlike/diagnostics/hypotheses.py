@@ -90,7 +90,12 @@ def linear_hypothesis(
     values, covariance = rows @ estimates.values - constants, rows @ estimates.covariance @ rows.T
     if verbose:
         current_session().write(
-            _workings(make_matrix(rows, labels, estimates.names), constants, values, covariance)
+            _workings(
+                make_matrix(rows, labels, None if labels is None else estimates.names),
+                constants,
+                values,
+                covariance,
+            )
         )
     chi_square, count = np.square(whiten(values, covariance)).sum(), len(rows)
 
@@ -125,7 +130,7 @@ def linear_hypothesis(
 
 
 def _workings(matrix: Vector, constants: Floats, values: Floats, covariance: Floats) -> str:
-    labels, is_single = matrix.dimnames[0], len(values) == 1
+    labels, is_single = matrix.dimnames[0] if matrix.dimnames else None, len(values) == 1
     right = double(constants, ["*rhs*"] if is_single and labels is not None else None)
     spread = (
         f"variance of linear function\n{render(double(covariance[0]))}"

@@ -41,7 +41,8 @@ def _scores(fit: LinearFit) -> Floats:
 def _row_variances(fit: LinearFit, kind: str, scores: Floats) -> Floats:
     squares, count = np.square(scores), fit.n_observations
     if kind == "const":
-        return np.full(len(squares), squares.sum() / fit.residual_df)
+        counted = 1.0 if fit.n_observations == len(squares) else prior_weights(fit) > 0
+        return np.full(len(squares), squares.sum() / fit.residual_df) * counted
     if kind in _POWERS:
         rows = Deletions(fit)
         return squares / rows.room ** _POWERS[kind](rows.hat * (count / fit.solution.rank))

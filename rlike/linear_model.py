@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlike import diagnostics, formulas, inference, models, plots, selection
+from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
@@ -27,6 +27,7 @@ __all__ = [
     "GeneralizedLinearModel",
     "LinearModel",
     "MultipleLinearModel",
+    "PartitionedLinearModel",
     "aov",
     "glm",
     "lm",
@@ -144,6 +145,14 @@ class LinearModel(_SingleResponseVerbs):
     lmg = selection.lmg
 
 
+class PartitionedLinearModel(partitioned.PartitionedFit, LinearModel):
+    """What `lm` returns for a Dask frame. Results with an entry for each row are lazy."""
+
+    summary = partitioned.summary
+    predict = partitioned.predict
+    residuals = partitioned.residuals
+
+
 class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
     """What `glm` returns. It has the verbs of a `LinearModel`."""
 
@@ -201,7 +210,7 @@ def lm(
     """Fit a linear model by least squares.
 
     formula: R's, such as "log(y) ~ a * x". A name that is not in `data` is the caller's variable.
-    data: a pandas or Polars frame, an Arrow table or a dict of columns.
+    data: a pandas, Polars or Dask frame, an Arrow table or a dict of columns.
     subset: R code ("x > 5", "-c(7, 16)"), `c(...)`, a Boolean mask or an Index of labels.
     weights, offset: R code ("1 / x"), or a value for each row of the data.
     na_action: "na.omit" (the default), "na.exclude" or "na.fail".
@@ -210,8 +219,10 @@ def lm(
     contrasts: a coding for each of some factors, such as {"a": "contr.sum"}.
     tol: a column is aliased if under this share of its length is new.
     """
-    origin, frame = specify(lm, locals())
     _check_method(method, "qr")
+    if partitioned.is_dask_frame(data):
+        return partitioned.fit_partitioned(PartitionedLinearModel, lm, locals())
+    origin, frame = specify(lm, locals())
     kinds, unwanted = (LinearModel, MultipleLinearModel), left_out(model=model, x=x, y=y, qr=qr)
     return fit_least_squares(*kinds, origin, frame, contrasts, unwanted, tol, singular_ok)
 

@@ -71,7 +71,7 @@ class Deletions:
         solution, leverages = self.fit.solution, self.fit.leverages
         lengths = np.hypot.reduce(solution.factor, axis=0)
         limit = 1 - _ROUNDING * np.linalg.norm(lengths * solution.unscaled_errors)
-        return leverages if leverages.max() < limit else np.where(leverages < limit, leverages, 1)
+        return leverages if leverages.max(initial=0) < limit else np.where(leverages < limit, leverages, 1)
 
     @cached_property
     def room(self) -> Floats:
@@ -84,7 +84,11 @@ class Deletions:
     def residuals(self) -> Floats:
         """The deviance residuals."""
         residuals = self.fit.deviance_residuals
-        return residuals if self.hat.max() < 1 else np.where(self.hat < 1, residuals, 0.0)
+        return residuals if self.hat.max(initial=0) < 1 else np.where(self.hat < 1, residuals, 0.0)
+
+    @property
+    def sum_of_squares(self) -> float:
+        return float(self.residuals @ self.residuals)
 
     @property
     def predictive(self) -> Floats:
@@ -102,7 +106,7 @@ class Deletions:
         squares = self.predictive
         squares *= self.residuals
         squares[self.hat == 1] = 0
-        np.subtract(self.residuals @ self.residuals, squares, out=squares)
+        np.subtract(self.sum_of_squares, squares, out=squares)
         if self.fit.residual_df <= 1:
             return np.where(self.hat == 1, math.inf if squares.any() else math.nan, math.nan)
         squares /= self.fit.residual_df - 1

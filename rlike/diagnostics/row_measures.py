@@ -154,13 +154,13 @@ def cooks_distance(
     return _by_row("cooks.distance", model, infl, lambda rows: rows.cooks_distances(sd))
 
 
-@r_function("dffits", package="stats")
+@r_function("dffits", package="stats", generic=True)
 def dffits(model: Data, infl: Influence | None = None) -> NamedVector:
     """How many standard errors each fitted value moves when its row is left out."""
     return _by_row("dffits", model, infl, lambda rows: rows.dffits)
 
 
-@r_function("covratio", package="stats")
+@r_function("covratio", package="stats", generic=True)
 def covratio(model: Data, infl: Influence | None = None) -> NamedVector:
     """The determinant of the coefficients' covariance without each row, over that with it."""
     return _by_row("covratio", model, infl, lambda rows: rows.covratio)

@@ -177,11 +177,11 @@ def recode(
         warn(f"'newdata' had {rows} but variables found have {new.n_rows} rows")
     columns = dict(new.named)
     for name, _ in recipe.numerics:
-        _check_same_type(name, frame.named[name], columns[name])
+        _check_same_type(name, frame, columns[name])
         columns[name] = Vector("double", columns[name].data)  # pandas's NaN must predict NA.
     for factor in recipe.factors:
         column = columns[factor.name]
-        _check_same_type(factor.name, frame.named[factor.name], column)
+        _check_same_type(factor.name, frame, column)
         columns[factor.name] = (
             as_coded(column)
             if factor.is_logical
@@ -217,8 +217,9 @@ def _names_read(expansion: Expansion) -> list[str]:
     return list(dict.fromkeys(name for node in expansion.variables for name in all_vars(node)))
 
 
-def _check_same_type(name: str, fitted: Vector, supplied: Vector) -> None:
-    old, new = data_class(fitted), data_class(supplied)
+def _check_same_type(name: str, fitted: ModelFrame, supplied: Vector) -> None:
+    old = (fitted.terms.data_classes or {}).get(name) or data_class(fitted.named[name])
+    new = data_class(supplied)
     if old == new or {old, new} <= set(_CODED_CLASSES):
         return
     hint = "; give its levels as text or as a factor" if old in _CODED_CLASSES else ""

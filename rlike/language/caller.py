@@ -116,6 +116,8 @@ def written(parameter: str, value: Any) -> Node:
         return getattr(value, "code", None) or Symbol(parameter)
     if isinstance(value, pd.Series) and (holder := _frame_holding(value)):
         return call("$", Symbol(holder), Symbol(value.name))
+    if hasattr(value, "__dask_graph__"):  # Even its length would take a pass over the data.
+        return Symbol(parameter)
     is_short = not hasattr(value, "__len__") or len(value) <= _LONGEST_SPELT_OUT
     if isinstance(value, str) or (is_short and not callable(value)):
         converted = double(value) if type(value) is int else to_r(value)

@@ -53,11 +53,10 @@ def log_lik(object: Data, reml: bool = False) -> LogLikelihood:
         value = to_r(object)
         is_ready = isinstance(value, Vector) and "logLik" in value.classes
         return object if is_ready else refuse_object("logLik", object)
-    solution, weights, total = object.solution, object.frame.weights, object.n_observations
+    solution, total = object.solution, object.n_observations
     count = object.residual_df if reml else total
     value = -0.5 * count * (math.log(math.tau) + 1 + _log_mean(object.residual_deviance, count))
-    if weights is not None:
-        value += 0.5 * np.log(weights[weights > 0]).sum()
+    value += 0.5 * object.log_weights
     if reml:
         value -= np.log(np.abs(solution.factor.diagonal())).sum()
     return LogLikelihood.of(value, solution.rank + 1.0, count, total)

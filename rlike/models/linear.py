@@ -153,6 +153,12 @@ class LinearFit(DesignedFit):
         return self.frame.weights
 
     @property
+    def log_weights(self) -> float:
+        """The sum of the logs of the weights that are not zero."""
+        weights = self.frame.weights
+        return 0.0 if weights is None else np.log(weights[weights > 0]).sum()
+
+    @property
     def residual_df(self) -> int:
         return self.n_observations - self.solution.rank
 

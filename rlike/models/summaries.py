@@ -18,6 +18,7 @@ from rlike.models.linear import LinearFit, model_digits
 from rlike.models.summary_text import (
     coefficients_text,
     correlation_text,
+    residuals_heading,
     residuals_text,
     rounded_text,
 )
@@ -177,15 +178,18 @@ class LinearSummary(CoefficientSummary):
         signif_stars: bool | None = None,
     ) -> str:
         fit, digits = self._fit, model_digits(digits)
-        weights = fit.frame.weights
-        is_weighted = weights is not None and weights.min() < weights.max()
         return (
-            f"\nCall:\n{call_text(fit.call)}\n\n{'Weighted ' * int(is_weighted)}Residuals:\n"
-            f"{residuals_text(fit, digits)}{self._coefficients_text(digits, signif_stars)}"
+            f"\nCall:\n{call_text(fit.call)}\n\n{self._residuals_text(digits)}"
+            f"{self._coefficients_text(digits, signif_stars)}"
             f"\nResidual standard error: {rounded_text(self.sigma, digits)} "
             f"on {fit.residual_df} degrees of freedom\n{fit.omission_note}"
             f"{self._goodness_text(digits)}{self._correlation_text(digits, symbolic_cor)}\n"
         )
+
+    def _residuals_text(self, digits: int) -> str:
+        weights = self._fit.frame.weights
+        is_weighted = weights is not None and weights.min() < weights.max()
+        return residuals_heading(is_weighted) + residuals_text(self._fit, digits)
 
     def _goodness_text(self, digits: int) -> str:
         if self._f_test is None:

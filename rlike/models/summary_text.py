@@ -13,7 +13,7 @@ from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.numerics.decimals import format_numbers, round_decimals, zap_small
 
-_QUARTILES = np.linspace(0, 1, 5)
+QUARTILES = np.linspace(0, 1, 5)
 _QUARTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
 _MOST_DF_LISTED = 5
 _CORRELATION_LIMITS = (0.3, 0.6, 0.8, 0.9, 0.95)
@@ -23,6 +23,10 @@ _CORRELATION_LEGEND = 'attr(,"legend")\n[1] 0 ‘ ’ 0.3 ‘.’ 0.6 ‘,’ 0.
 def rounded_text(value: float, digits: int) -> str:
     """R's `format(signif(value, digits))`."""
     return format_numbers([float(f"{value:.{digits - 1}e}") if value == value else value])[0]
+
+
+def residuals_heading(is_weighted: bool) -> str:
+    return "Weighted Residuals:\n" if is_weighted else "Residuals:\n"
 
 
 def residuals_text(fit: LinearFit, digits: int) -> str:
@@ -37,8 +41,12 @@ def spread_text(fit: LinearFit, residuals: Floats, digits: int, gap: int = 1) ->
         return render_named(
             format_numbers(residuals, digits), fit.frame.row_names.data.tolist(), gap
         )
-    quartiles = zap_small(quantiles_of(residuals, _QUARTILES), digits + 1)
-    return render_named(format_numbers(quartiles, digits), _QUARTILE_NAMES, gap)
+    return quartiles_text(quantiles_of(residuals, QUARTILES), digits, gap)
+
+
+def quartiles_text(quartiles: Floats, digits: int, gap: int = 1) -> str:
+    texts = format_numbers(zap_small(quartiles, digits + 1), digits)
+    return render_named(texts, _QUARTILE_NAMES, gap)
 
 
 def coefficients_text(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,6 +98,12 @@ class Refitter:
         return replace(
             self.fit, **designed._asdict(), triangle=triangle, solution=triangle.solve(self.fit.tol)
         )
+
+
+@singledispatch
+def refitter_for(fit: LinearFit, *homes: Environment) -> Refitter:
+    """The refitter for a kind of fit. One whose rows are not in memory registers its own."""
+    return Refitter(fit, *homes)
 
 
 def _has_same_rows(one: ModelFrame, other: ModelFrame) -> bool:

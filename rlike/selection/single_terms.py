@@ -11,7 +11,7 @@ from rlike.numerics.arrays import Ints
 from rlike.numerics.decimals import format_numbers
 from rlike.selection.comparison import Columns, Criterion, Test, compare, with_mass_names
 from rlike.selection.neighbours import Neighbours, larger_models, smaller_models
-from rlike.selection.refitting import Refitter, selectable
+from rlike.selection.refitting import refitter_for, selectable
 from rlike.selection.scopes import to_add, to_drop
 from rlike.syntax import deparse_lines
 from rlike.values import Data
@@ -88,7 +88,7 @@ def _smaller(fit: LinearFit, scope: Data, test: Test) -> Neighbours:
 
 
 def _larger(fit: LinearFit, scope: Data, test: Test) -> Neighbours:
-    refitter = Refitter(fit, fit.frame.terms.env, calling_environment())
+    refitter = refitter_for(fit, fit.frame.terms.env, calling_environment())
     return larger_models(fit, to_add(fit.frame.terms, scope), test == "Rao", refitter)
 
 

@@ -18,7 +18,7 @@ from rlike.models.linear import LinearFit
 from rlike.selection.comparison import Criterion, Test, compare, with_mass_names
 from rlike.selection.neighbours import Neighbours, larger_models, smaller_models
 from rlike.selection.progress import progress
-from rlike.selection.refitting import Refitter, selectable
+from rlike.selection.refitting import Refitter, refitter_for, selectable
 from rlike.selection.scopes import changed, may_join, may_leave, scope_terms
 from rlike.selection.step_reports import (
     Moves,
@@ -146,7 +146,7 @@ class _Search:
         direction = one_of(
             "direction", direction or ("backward" if scope is None else "both"), Direction
         )
-        refitter = Refitter(fit, calling_environment(), fit.frame.terms.env)
+        refitter = refitter_for(fit, calling_environment(), fit.frame.terms.env)
         return cls(
             refitter,
             *_bounds(fit.frame.terms, scope),

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rlike.errors import RlikeError
+from rlike.errors import RlikeError, UnsupportedError
 from rlike.numerics.arrays import NA, Floats, Objects
 from rlike.syntax import Node
 from rlike.values.builders import (
@@ -260,6 +260,8 @@ def _from_container(value: Any) -> Value:
     library = type(value).__module__.partition(".")[0]
     if library in ("polars", "pyarrow"):
         return _from_arrow_like(value)
+    if library == "dask":
+        raise UnsupportedError("only lm() and its predict() take Dask data; compute() them first")
     if isinstance(value, list | tuple):
         return _from_objects(list(value))
     if isinstance(value, Mapping):

@@ -89,7 +89,7 @@ def _by_row(
     return per_observation(deletions.fit, measure(deletions), fill=fill)
 
 
-@r_function("lm.influence", package="stats")
+@r_function("lm.influence", package="stats", generic=True)
 def lm_influence(model: Data, do_coef: bool = True) -> Influence:
     """The quantities that the deletion diagnostics are made from."""
     return Influence(Deletions(linear(model, "lm.influence")), do_coef, False)

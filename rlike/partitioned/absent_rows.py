@@ -37,9 +37,9 @@ class AbsentRows(NDArrayOperatorsMixin):
     __r_value__ = _refuse
 
 
-def refuse_rows() -> NoReturn:
+def refuse_rows(verb: str | None = None) -> NoReturn:
     raise UnsupportedError(
-        f"{_verb()}() needs the rows in memory, and this model was fitted to a Dask frame; "
+        f"{verb or _verb()}() needs the rows in memory, and this model was fitted to a Dask frame; "
         "fit it to data.compute(), or to a sample"
     )
 

@@ -29,7 +29,7 @@ from rlike.partitioned.fit import PartitionedFit, PartitionFit, Solved
 from rlike.partitioned.frame import make_plan
 from rlike.partitioned.passes import DaskFrame, is_dask_frame, lazily
 from rlike.syntax import call
-from rlike.values import Data, record
+from rlike.values import Data, python_name, record
 
 Verb = Callable[[PartitionFit], Any]
 
@@ -92,6 +92,17 @@ _lazy_measure("dffits", diagnostics.dffits)
 _lazy_measure("covratio", diagnostics.covratio)
 _lazy_measure("dfbeta", diagnostics.dfbeta, has_columns=True)
 _lazy_measure("dfbetas", diagnostics.dfbetas, has_columns=True)
+
+
+def _refused(name: str) -> None:
+    @r_method(name, on=PartitionedFit)
+    def method(model: PartitionedFit, *arguments: Any, **options: Any) -> None:
+        refuse_rows(python_name(name))
+
+
+# These would be refused later all the same, but when the verb's name is no longer known.
+for _name in ("influence", "lm.influence", "model.frame", "model.matrix"):
+    _refused(_name)
 
 
 @r_method("predict", on=PartitionedFit)

@@ -171,14 +171,8 @@ class Environment(Opaque):
 
     def _suggestion(self, name: str) -> str:
         """The nearest name in the nearest environment that has one: columns come first."""
-        for env in self.chain():
-            names = (each for each in env.component_names() if not env._is_function(each))
-            if hint := did_you_mean(name, names):
-                return hint
-        return ""
-
-    def _is_function(self, name: str) -> bool:
-        return name in self.variables and callable(self.variables[name])
+        hints = (did_you_mean(name, env.component_names()) for env in self.chain())
+        return next(filter(None, hints), "")
 
 
 class _Columns(LazyVariables):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 import inspect
 import textwrap
+
+import numpy as np
 
 from rlike.base.files.datasets import DATA_PACKAGES, dataset_names
 from rlike.errors import RlikeError
@@ -171,3 +171,10 @@ def _help_text(name: str, function: Value) -> str:
     call = textwrap.fill(f"{name}({usage})", subsequent_indent="    ").replace("\0", " ")
     parts = [call, inspect.getdoc(function.function), "It follows R's own help page."]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+@r_function("installed.packages", package="utils")
+def _installed_packages() -> Vector:
+    """Only the column of names, for scripts that ask before they install."""
+    names = sorted({*PACKAGES, *_ALWAYS_THERE, *DATA_PACKAGES})
+    return make_matrix(np.array(names)[:, None], names, ["Package"])

@@ -141,7 +141,7 @@ figures["surface"] = rl.lplot("log(effort) ~ log(loc) + log(dur)", data=iclbt)
 show(figures["surface"])
 
 # Kernel regression, and Theil-Sen with two predictors.
-figures["kernel"] = rl.kerreg("effort ~ loc", iclbt)
+figures["kernel"] = rl.plot(rl.kerreg("effort ~ loc", iclbt))
 show(rl.tsreg("effort ~ loc + dur", iclbt).coef())
 
 folder = Path("effort-figures")

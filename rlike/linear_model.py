@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
+from rlike.display import NamedVector
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.inference.variance_analysis import AovFit, MultipleAovFit, coef_aov, refuse_strata
@@ -47,9 +48,14 @@ class _CommonVerbs:
     terms = formulas.terms
     model_frame = formulas.model_frame
     model_matrix = formulas.model_matrix
+    get_call = models.get_call
+    case_names = models.case_names
 
 
 class _SingleResponseVerbs(_CommonVerbs, LinearFit):
+    coefficients: NamedVector
+    rank: int
+
     log_lik = models.log_lik
     aic = models.aic
     bic = models.bic
@@ -58,13 +64,16 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     aicc = selection.aicc
     drop1 = selection.drop1
     add1 = selection.add1
+    dropterm = selection.dropterm
+    addterm = selection.addterm
     step = selection.step
+    step_aic = selection.step_aic
     step_path = selection.step_path
     dummy_coef = models.dummy_coef
     simulate = models.simulate
     effects = models.effects
     weighted_residuals = models.weighted_residuals
-    case_names = models.case_names
+    confint_default = models.confint_default
     variable_names = models.variable_names
     hatvalues = diagnostics.hatvalues
     rstandard = diagnostics.rstandard
@@ -127,6 +136,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     inverse_response_plot = plots.inverse_response_plot
     confidence_ellipse = plots.confidence_ellipse
     boxcox = plots.boxcox
+    box_cox = plots.box_cox
     termplot = plots.termplot
     fitted_lines = plots.fitted_lines
 
@@ -137,7 +147,7 @@ class LinearModel(_SingleResponseVerbs):
     summary = models.summary_lm
     anova = anova_lm
     predict = models.predict_lm
-    residuals = residuals_lm
+    residuals = resid = residuals_lm
     weights = models.weights
     confint = models.confint
     cross_validate = selection.cross_validate
@@ -159,7 +169,7 @@ class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
     summary = models.summary_glm
     anova = anova_glm
     predict = models.predict_glm
-    residuals = residuals_glm
+    residuals = resid = residuals_glm
     weights = weights_glm
     confint = confint_glm
 
@@ -170,9 +180,13 @@ class MultipleLinearModel(_CommonVerbs, MultipleFit):
     summary = summary
     anova = models.anova
     predict = models.predict
-    residuals = models.residuals
+    residuals = resid = models.residuals
     weights = models.weights
     confint = models.confint
+    hatvalues = diagnostics.hatvalues
+    rstandard = diagnostics.rstandard
+    rstudent = diagnostics.rstudent
+    cooks_distance = diagnostics.cooks_distance
 
 
 class AnalysisOfVariance(AovFit, LinearModel):

@@ -1,8 +1,9 @@
-"""Keeps the garbage collector out of the way of imports."""
+"""What importing rlike needs: the garbage collector out of the way, and a list of its names."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from types import ModuleType
 
 
 @contextmanager
@@ -19,3 +20,12 @@ def collection_paused() -> Iterator[None]:
             gc.unfreeze()
         if was_enabled:
             gc.enable()
+
+
+def public_names(namespace: Mapping[str, object]) -> list[str]:
+    """The functions and classes in a module's namespace."""
+    return sorted(
+        name
+        for name, value in namespace.items()
+        if not name.startswith("_") and not isinstance(value, ModuleType | bool)
+    )

@@ -37,6 +37,7 @@ from rlike.values import (
     character,
     double,
     make_matrix,
+    rows_to_r,
     to_r,
 )
 
@@ -147,8 +148,7 @@ def _workings(matrix: Vector, constants: Floats, values: Floats, covariance: Flo
 
 def _restrictions(given: Data, rhs: Data, names: list[str]) -> tuple[Floats, Floats, Any]:
     """The rows of the hypothesis matrix, their right sides, and their labels if they have any."""
-    is_nested = isinstance(given, list) and all(isinstance(row, list | tuple) for row in given)
-    value = as_vector(to_r(np.array(given, float) if is_nested else given))
+    value = as_vector(rows_to_r(given))
     if not len(value):
         raise RlikeError("there is no hypothesis to test")
     if value.kind == "character":

@@ -18,6 +18,7 @@ from rlike.display.results import (
     Matrix,
     NamedVector,
     Table,
+    UnnamedInR,
     as_result,
     per_row,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "NamedVector",
     "PrintStyle",
     "Table",
+    "UnnamedInR",
     "align",
     "as_result",
     "call_text",

@@ -26,6 +26,7 @@ from rlike.errors import RlikeError
 from rlike.numerics.arrays import Ints
 from rlike.values import (
     Data,
+    Record,
     RowNames,
     Value,
     Vector,
@@ -160,6 +161,13 @@ class NamedVector(_Result, pd.Series):  # type: ignore[misc]
         return vector.with_attrs(names=self._names_for(self.index))
 
 
+class UnnamedInR(NamedVector):
+    """A Series for Python, where R has a vector without names."""
+
+    def __r_value__(self) -> Vector:
+        return super().__r_value__().with_only()
+
+
 class Matrix(_Result, pd.DataFrame):  # type: ignore[misc]
     """A DataFrame that prints as R's matrix."""
 
@@ -289,6 +297,16 @@ def as_result(value: Value) -> Any:
     if rank < 2 and ("names" in value.attrs or "dimnames" in value.attrs):
         return NamedVector.from_r(value)
     return to_python(value)
+
+
+def _component_for_python(value: Data) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    is_r_data = isinstance(value, Vector) or hasattr(type(value), "__r_value__")
+    return as_result(to_r(value)) if is_r_data and not isinstance(value, _Result) else value
+
+
+Record.for_python = _component_for_python
 
 
 def _as_vector(values: Data) -> Vector:

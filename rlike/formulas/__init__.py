@@ -12,8 +12,10 @@ from rlike.formulas.contrast_matrices import (
 from rlike.formulas.factor_contrasts import contrasts
 from rlike.formulas.frame_functions import model_frame, model_matrix, model_response
 from rlike.formulas.terms_functions import formula, reformulate, terms
+from rlike.formulas.terms_functions import to_formula as as_formula
 
 __all__ = [
+    "as_formula",
     "contr_helmert",
     "contr_poly",
     "contr_sas",

@@ -12,7 +12,7 @@ from rlike.language import Dots, Function, Promise, call_function, r_function
 from rlike.numerics.arrays import Floats
 from rlike.session import current_session
 from rlike.syntax import Symbol
-from rlike.values import Data, Vector, character, encode, make_factor, make_matrix, to_r
+from rlike.values import Data, Vector, character, encode, make_factor, make_matrix, rows_to_r, to_r
 
 SHORT_NAMES = ("poly", "helmert", "sum", "treatment", "SAS")
 _TRUTH_LEVELS = character(["FALSE", "TRUE"])
@@ -83,7 +83,7 @@ def _factor(x: Any) -> Vector:
 
 def checked_contrasts(value: Any, levels: Vector, how_many: int | None) -> Vector | None:
     """The name of a contrast function as it is; a function or numbers as a matrix for `levels`."""
-    given = to_r(value(levels) if callable(value) else value)
+    given = rows_to_r(value(levels) if callable(value) else value)
     if given is None or (isinstance(given, Vector) and given.kind == "character"):
         return given
     if not isinstance(given, Vector) or not given.is_numeric or not np.isfinite(given.data).all():

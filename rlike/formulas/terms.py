@@ -51,6 +51,10 @@ class Terms(Formula):
         return Formula(self.call, self.env)
 
     @property
+    def term_labels(self) -> list[str]:
+        return list(self.labels)
+
+    @property
     def order(self) -> tuple[int, ...]:
         return tuple(map(len, self.terms))
 
@@ -96,7 +100,7 @@ class Terms(Formula):
 
     def __str__(self) -> str:
         attributes = render(logical([]).with_only(self.attributes())).partition("\n")[2]
-        return super().__str__() + attributes
+        return f"{super().__str__()}\n{attributes}"
 
 
 def terms_of(

@@ -45,7 +45,8 @@ def formula(x: Any, env: Environment | None = None) -> Formula:
 
 
 @r_function("as.formula", package="stats")
-def _as_formula(object: Value, env: Environment | None = None) -> Formula:
+def to_formula(object: Data, env: Environment | None = None) -> Formula:
+    """R's `as.formula`: a formula from its text, or that of a model."""
     if isinstance(object, Formula):
         return object
     return formula(object) if isinstance(object, Opaque) else formula(object, env)

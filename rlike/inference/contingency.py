@@ -29,6 +29,7 @@ from rlike.values import (
     make_matrix,
     r_list,
     record,
+    rows_to_r,
     to_r,
 )
 
@@ -168,7 +169,7 @@ def no_likelier_mass(masses: Floats, observed: float) -> float:
 
 def count_table(x: Data, y: Data) -> tuple[Vector, str]:
     """The counts in `x`, or those of `x` against `y`, and the `data:` line."""
-    table = to_r(x)
+    table = rows_to_r(x)
     if isinstance(table, Vector) and table.is_frame:
         table = as_matrix(table)
     shape = getattr(table, "dim", None) or ()

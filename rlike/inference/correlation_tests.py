@@ -23,7 +23,7 @@ from rlike.inference.tails import (
 )
 from rlike.language import one_of, r_function
 from rlike.models.fit import Fit
-from rlike.models.numeric_terms import numeric_term
+from rlike.models.numeric_terms import numeric_term, term_or_y
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.distributions.ranks import (
     kendall_cumulative,
@@ -59,17 +59,19 @@ def cor_test(
     conf_level: float = 0.95,
     continuity: bool = False,
     *,
+    term: str | None = None,
     formula: Data = None,
     data: Data = None,
     subset: Subset = None,
     na_action: Data = None,
 ) -> CorTest:
-    """Test the correlation of two vectors, of `"~ x + y"`, or of a fit's response with a term.
+    """Test the correlation of two vectors, of `"~ x + y"`, or of a fit's response with a `term`.
 
     Pairs with NA are left out. The rank methods give exact p-values where R's are.
     """
     alternative = one_of("alternative", alternative, Alternative)
     method = one_of("method", method, Method)
+    y = term_or_y(x, y, term)
     first, second, label = _variables(x, y, FormulaOptions(formula, data, subset, na_action))
     first, second = complete_pairs(first, second)
     if len(first) < (3 if method == "pearson" else 2):

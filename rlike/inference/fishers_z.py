@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rlike.base.distributions.elementwise import for_caller
+from rlike.base.distributions.elementwise import entry_for_entry
 from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError
 from rlike.inference.correlation_tests import fisher_interval
@@ -44,7 +44,7 @@ def fisher_z(r: Data) -> Any:
     vector = numeric_operand(r, "fisher.z")
     with np.errstate(divide="ignore"):
         z = np.arctanh(checked_correlations(vector.data, "r"))
-    return for_caller(Vector("double", z, vector.attrs), r)
+    return entry_for_entry(Vector("double", z, vector.attrs), r)
 
 
 @r_function("fisher.z.test", package="rlike")

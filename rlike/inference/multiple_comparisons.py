@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from rlike.base.distributions.elementwise import for_caller
+from rlike.base.distributions.elementwise import entry_for_entry
 from rlike.base.vectors.operands import attrs_named, numeric_operand
 from rlike.display import Matrix, format_pvalues, render_table
 from rlike.errors import RlikeError
@@ -39,7 +39,7 @@ def p_adjust(p: Data, method: Adjustment = "holm", n: int | None = None) -> Any:
     if n > 1 and len(known) and method != "none":
         order = known[adjusted[known].argsort()]
         adjusted[order] = np.minimum(1, _adjust_sorted(adjusted[order], method, n))
-    return for_caller(Vector("double", adjusted, attrs_named(vector, "names")), p)
+    return entry_for_entry(Vector("double", adjusted, attrs_named(vector, "names")), p)
 
 
 def _adjust_sorted(p: Floats, method: Adjustment, n: int) -> Floats:

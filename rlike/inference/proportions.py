@@ -16,7 +16,7 @@ from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.distributions.discrete import Binomial
 from rlike.numerics.distributions.distribution import is_whole
-from rlike.values import Data, check_length, to_r
+from rlike.values import Data, check_length, rows_to_r
 
 
 @r_function("binom.test", package="stats")
@@ -123,7 +123,8 @@ def prop_test(
 
 
 def _successes_and_trials(x: Data, n: Data) -> tuple[Floats, Floats, str]:
-    successes, shape = numbers_in(x, "x"), to_r(x).dim
+    table = rows_to_r(x)
+    successes, shape = numbers_in(table, "x"), table.dim
     if shape and (len(shape) == 2 or n is None):
         if shape[-1] != 2:
             raise RlikeError("a table 'x' must have two columns: successes and failures")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from rlike.errors import RlikeError, users_frame
 from rlike.language.environment import ABSENT, Arguments, Environment, LazyVariables
 from rlike.language.evaluator import Function, current_frame
-from rlike.language.library import EVERY_FUNCTION
+from rlike.language.library import EVERY_FUNCTION, name_in_r
 from rlike.syntax import Call, Node, Symbol, call
 from rlike.values import Opaque, Vector, as_node, double, to_python, to_r
 
@@ -120,13 +121,21 @@ def written(parameter: str, value: Any) -> Node:
         return Symbol(parameter)
     is_short = not hasattr(value, "__len__") or len(value) <= _LONGEST_SPELT_OUT
     if isinstance(value, str) or (is_short and not callable(value)):
-        converted = double(value) if type(value) is int else to_r(value)
+        converted = double(value) if _is_typed_out(value) else to_r(value)
         if not (isinstance(converted, Vector) and converted.kind == "list"):
             return as_node(converted)
     return Symbol(parameter)
 
 
+def _is_typed_out(value: Any) -> bool:
+    """Whether these are Python's integers, which in R one would type as plain numbers."""
+    entries = value if isinstance(value, list | tuple) and value else [value]
+    return all(type(entry) is int for entry in entries)
+
+
 def _python_name(value: Any) -> str | None:
+    if isinstance(value, FunctionType) and (name := name_in_r(value)):
+        return name
     for scope in python_scopes():
         for name, candidate in list(scope.items()):
             if candidate is value and not name.startswith("_"):

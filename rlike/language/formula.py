@@ -37,7 +37,7 @@ class Formula(Opaque):
         return {".Environment": self.env}
 
     def __str__(self) -> str:
-        return "\n".join(deparse_lines(self.call)) + "\n"
+        return "\n".join(deparse_lines(self.call))
 
 
 @special_form("~")

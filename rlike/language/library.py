@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 from rlike.errors import UnsupportedError, did_you_mean
@@ -33,6 +34,13 @@ def register(name: str, value: Any, package: str) -> None:
         _always_visible[name] = value
     else:
         _in_any_package.setdefault(name, value)
+
+
+@lru_cache(maxsize=64)
+def name_in_r(function: Callable[..., Any]) -> str | None:
+    """What scripts call one of the functions that Python users import, as `Gamma` for `gamma`."""
+    builtins = (each for package in PACKAGES.values() for each in package.values())
+    return next((b.name for b in builtins if getattr(b, "exported", None) is function), None)
 
 
 def r_constant(name: str, value: Value, package: str = "base") -> None:

@@ -71,7 +71,8 @@ def call_for_user(
     except Exception as problem:
         if isinstance(problem, RlikeError | Warning) or _is_users_own(problem, args, kwargs):
             raise
-        raise as_r_error(problem, f"{name}()")  # noqa: B904
+        given = functools.partial(_parameters(function).describe, args, kwargs)
+        raise as_r_error(problem, f"{name}()", given=given)  # noqa: B904
 
 
 def _is_users_own(problem: Exception, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -110,6 +111,13 @@ class _Parameters(Signature):
                 raise ArgumentError(f"{function}() needs the argument '{name}'")
         return positional, named
 
+    def describe(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        """The type of each argument, as in "'x' is of type dict"."""
+        given = dict(zip(self._positional, args, strict=False)) | kwargs
+        return "; ".join(
+            f"'{name}' is of type {type(each).__name__}" for name, each in given.items()
+        )
+
     def _meant_by(self, keyword: str, function: str) -> str:
         """The parameter that a keyword spells in R's way, as `B` does `b`."""
         if self.star and self.star_star:  # These keywords are the user's own names for things.
@@ -117,6 +125,8 @@ class _Parameters(Signature):
         for name in self._named:
             if python_name(name) == python_name(keyword):
                 return name
+        if keyword == "formula" and self._named[:1] == ["x"]:  # As R's formula methods call it.
+            return "x"
         if self.star_star:
             return keyword
         hint = did_you_mean(keyword, self._named)

@@ -43,6 +43,8 @@ from rlike.models.summaries import summary_lm
 from rlike.models.uncertainty import confint, confint_default, sigma, vcov
 from rlike.models.updating import update
 
+coefficients, resid = coef, residuals
+
 __all__ = [
     "aic",
     "anova",
@@ -50,6 +52,7 @@ __all__ = [
     "binomial",
     "case_names",
     "coef",
+    "coefficients",
     "confint",
     "confint_default",
     "deviance",
@@ -73,6 +76,7 @@ __all__ = [
     "quasi",
     "quasibinomial",
     "quasipoisson",
+    "resid",
     "residuals",
     "sigma",
     "simulate",

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from rlike.display import Matrix, NamedVector, as_result
+from rlike.display import Matrix, NamedVector, UnnamedInR, as_result
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import design_matrix, recode
 from rlike.formulas.terms import Terms
@@ -97,7 +97,7 @@ def weights(object: Data) -> Any:
     values = part_of(object, "weights", "weights")
     if values is None or values.names is not None or not isinstance(object, Fit):
         return _with_excluded_rows(object, values)
-    return to_r(object.padded(values.data)).data.copy()
+    return UnnamedInR.from_r(to_r(object.padded(values.data)))
 
 
 @r_function("deviance", package="stats", generic=True)

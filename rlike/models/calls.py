@@ -11,12 +11,12 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from types import FunctionType
 from typing import Any
 
 from rlike.base.vectors.r_vector import RVector
 from rlike.errors import UnsupportedError, did_you_mean
 from rlike.formulas.frame import ModelFrame, build_frame
+from rlike.formulas.rows import na_rule
 from rlike.formulas.terms_functions import formula as formula_of
 from rlike.language import (
     Environment,
@@ -138,14 +138,14 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
 def _code_for(name: str, value: Any, in_script: bool = False) -> Node:
     if isinstance(value, Promise):
         return value.node
+    if isinstance(value, str) and name == "na_action":
+        return Symbol(f"na.{na_rule(value)}")
     if isinstance(value, str) and name in _CODE_ARGUMENTS:
         return parse_expression(value)
     if in_script:
         return value if isinstance(value, Node) else as_node(to_r(value))
     if isinstance(value, Formula | RVector):
         return value.code
-    if isinstance(value, FunctionType) and name in _CODE_ARGUMENTS:
-        return Symbol(r_name(value.__name__).replace("gamma", "Gamma"))
     if isinstance(value, Mapping) and name != "data":
         return Call(
             Symbol("list"), [Argument(key, written(key, item)) for key, item in value.items()]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias
@@ -68,6 +68,9 @@ class Fit(Record):
         absent = self.absent_components()
         present = (name for name in self.components if name not in absent)
         return tuple(dict.fromkeys([*present, *self.added]))
+
+    def possible_components(self) -> Iterable[str]:
+        return (*self.components, *self.added)
 
     def absent_components(self) -> set[str]:
         return {"na.action"} if self.frame.omitted is None else set()

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from rlike.errors import RlikeError, did_you_mean
 from rlike.formulas.frame import ModelFrame
+from rlike.models.fit import Fit
 from rlike.syntax import Symbol, deparse, parse_expression
+from rlike.values import Data
 
 
 def numeric_term(frame: ModelFrame, term: str | None) -> str:
@@ -25,3 +27,10 @@ def numeric_term(frame: ModelFrame, term: str | None) -> str:
     if term not in names:
         raise RlikeError(f"'{term}' is not a numeric term: {choices}{did_you_mean(term, names)}")
     return term
+
+
+def term_or_y(x: Data, y: Data, term: str | None) -> Data:
+    """The second argument of a function of two variables, which after a fit is called `term`."""
+    if term is not None and (y is not None or not isinstance(x, Fit)):
+        raise RlikeError("'term' goes with a fitted model, in the place of 'y'")
+    return y if term is None else term

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlike.display import NamedVector, per_row, render
+from rlike.display import NamedVector, UnnamedInR, per_row, render
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.formulas.design import recode
 from rlike.formulas.variables import evaluate_in
@@ -162,13 +162,6 @@ def _in_total(
     errors = to_r(cases.labelled(np.sqrt(variances)))
     is_unnamed = len(errors) == 1 or (cases.names is None and fit.working_weights is None)
     return [result, UnnamedInR.from_r(errors) if is_unnamed else NamedVector.from_r(errors)]
-
-
-class UnnamedInR(NamedVector):
-    """A Series for Python, where R has a vector without names."""
-
-    def __r_value__(self) -> Vector:
-        return super().__r_value__().with_only()
 
 
 @np.errstate(invalid="ignore")

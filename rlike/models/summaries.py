@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from rlike.display import Matrix, NamedVector, call_text, format_c, format_pvalues
+from rlike.display import Matrix, NamedVector, as_result, call_text, format_c, format_pvalues
 from rlike.errors import UnsupportedError, warn
 from rlike.formulas.terms import Terms
 from rlike.language import disregards, r_function, r_method
@@ -25,7 +25,7 @@ from rlike.models.summary_text import (
 from rlike.models.uncertainty import covariance_matrix
 from rlike.numerics.arrays import Floats, Ints
 from rlike.syntax import Call
-from rlike.values import Record, Value, Vector, as_floats, length_of, python_name, record
+from rlike.values import Record, Value, Vector, as_floats, length_of, python_name, record, to_r
 
 _PERFECT_FIT = 1e-30
 
@@ -80,7 +80,7 @@ class CoefficientSummary(Record):
 
     @property
     def na_action(self) -> Any:
-        return self._fit.frame.omitted
+        return as_result(to_r(self._fit.frame.omitted))
 
     @property
     def coefficients(self) -> Matrix:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy
 
+from rlike.display import UnnamedInR
 from rlike.errors import RlikeError
 from rlike.graphics.axes import start_plot
 from rlike.graphics.marks import BLUE, GROUP_COLOURS, INK, Key, Legend, Lines, Pen
@@ -16,7 +17,6 @@ from rlike.graphics.results import Plotted, Printed, invisibly, with_page
 from rlike.graphics.style import Style
 from rlike.graphics.surfaces import PERSPECTIVE, draw_surface
 from rlike.language import Formula, r_function, r_method
-from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.kernel_regression import kernel_estimates
 from rlike.plots.model_checks import plot_lm

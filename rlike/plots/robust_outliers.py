@@ -24,6 +24,7 @@ from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.models.fit import Fit
+from rlike.models.numeric_terms import term_or_y
 from rlike.numerics.arrays import Floats
 from rlike.robust.any_correlation import (
     CorrelationFunction,
@@ -61,15 +62,17 @@ def relplot(
     epsilon: float = 1e-4,
     plotit: bool = True,
     *,
+    term: str | None = None,
     data: Data = None,
     ax: Axes | None = None,
     **pars: Data,
 ) -> Relplot:
     """The bivariate boxplot: robust centres, variances and correlation, and the outliers.
 
-    `x` may be a fit, whose response is then set against the numeric term that `y` names.
+    `x` may be a fit, whose response is then set against a numeric `term`, given second or by name.
     Points whose squared distance is `c` or more get no weight.
     """
+    y = term_or_y(x, y, term)
     sample = response_and_term(x, y) if isinstance(x, Fit) else read_sample(x, y, data)
     found, style = bivariate_boxplot(sample, c, epsilon), Style(pars)
     if plotit:

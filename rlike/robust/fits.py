@@ -22,11 +22,14 @@ class RobustModel(DesignedFit):
     """The verbs that every robust fit answers, as methods: `coef(fit)` is `fit.coef()`."""
 
     fitted = models.fitted
-    residuals = models.residuals
+    residuals = resid = models.residuals
     predict = models.predict
     update = models.update
     nobs = models.nobs
     formula = formulas.formula
+    terms = formulas.terms
+    get_call = models.get_call
+    case_names = models.case_names
     model_frame = formulas.model_frame
     plot = graphics.plot
 

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from rlike.display import UnnamedInR
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import r_function
-from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Bools, Floats
 from rlike.numerics.order_statistics import mad
 from rlike.numerics.robust.outlier_rules import box_fences, mgv_outliers, projection_outliers

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlike import models
+from rlike import diagnostics, models
 from rlike.base.overview import summary
-from rlike.display import call_text, render
+from rlike.display import UnnamedInR, call_text, render
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.formulas.design import build_design
 from rlike.language import Formula, Promise, one_of, r_function
@@ -18,7 +18,6 @@ from rlike.models.accessors import coef, part_of
 from rlike.models.calls import specify
 from rlike.models.fit import Components
 from rlike.models.linear import check_weights, in_order, left_out
-from rlike.models.prediction import UnnamedInR
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.least_squares import Solution
@@ -99,6 +98,10 @@ class RobustFit(LineFit):
     weights = models.weights
     deviance = models.deviance
     sigma = models.sigma
+    log_lik = models.log_lik
+    aic = models.aic
+    bic = models.bic
+    hatvalues = diagnostics.hatvalues
 
     def absent_components(self) -> set[str]:
         return super().absent_components() - {"weights"}

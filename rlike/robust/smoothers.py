@@ -8,10 +8,10 @@ from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
+from rlike.display import UnnamedInR
 from rlike.errors import RlikeError, warn
 from rlike.graphics.coordinates import is_formula
 from rlike.language import one_of, r_function
-from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Floats
 from rlike.numerics.local_polynomials import LocalModel
 from rlike.numerics.loess import (

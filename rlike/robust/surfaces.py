@@ -7,13 +7,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from rlike.display import Matrix, NamedVector, as_result
+from rlike.display import Matrix, NamedVector, UnnamedInR, as_result
 from rlike.errors import RlikeError
 from rlike.formulas.design import recode
 from rlike.formulas.frame import ModelFrame
 from rlike.language import r_method
 from rlike.models.fit import Components
-from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import Floats
 from rlike.robust.fits import RobustModel, single_response
 from rlike.robust.sample import Sample, numeric_columns

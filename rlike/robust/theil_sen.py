@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rlike.display import NamedVector, call_text, render_named
+from rlike.display import NamedVector, UnnamedInR, call_text, render_named
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.formulas.frame import ModelFrame
@@ -17,7 +17,7 @@ from rlike.language import Formula, Promise, call_function, r_method
 from rlike.models.calls import specify
 from rlike.models.fit import Components
 from rlike.models.linear import in_order, model_digits
-from rlike.models.prediction import Cases, UnnamedInR
+from rlike.models.prediction import Cases
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.design import Design

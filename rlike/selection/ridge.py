@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from rlike import graphics
 from rlike.display import Matrix, NamedVector, render
 from rlike.errors import RlikeError
 from rlike.formulas.design import build_design
@@ -50,6 +51,8 @@ class RidgePath(Record):
         "kHKB",
         "kLW",
     )
+
+    plot = graphics.plot
 
     def component(self, name: str) -> Any:
         means, labels = self.means, format_numbers(self.lambda_)

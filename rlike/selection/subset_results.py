@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from rlike import graphics
 from rlike.display import Matrix, NamedVector, call_text, render
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
@@ -53,6 +54,8 @@ class BestSubsets(Record):
         *("np", "vorder", "rss", "nvmax", "nbest", "xnames", "method"),
         *("force.in", "force.out", "sserr", "intercept", "nullrss", "nn", "call"),
     )
+
+    plot = graphics.plot
 
     def component(self, name: str) -> Any:
         count, intercept = len(self.shown), self.predictors.intercept

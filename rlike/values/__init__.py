@@ -16,7 +16,7 @@ from rlike.values.classes import class_of, dispatch_classes, inherits, length_of
 from rlike.values.coercion import as_floats, as_kind, as_strings, as_vector, common_kind
 from rlike.values.collation import collation_key
 from rlike.values.encoding import encode
-from rlike.values.from_python import Data, row_names_of, to_r
+from rlike.values.from_python import Data, row_names_of, rows_to_r, to_r
 from rlike.values.opaque import Opaque, Record, python_name, r_name, record
 from rlike.values.row_names import RowNames, make_unique
 from rlike.values.spelling import as_node, from_node, spell
@@ -61,6 +61,7 @@ __all__ = [
     "r_name",
     "record",
     "row_names_of",
+    "rows_to_r",
     "spell",
     "to_column",
     "to_python",

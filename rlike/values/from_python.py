@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, KeysView, Mapping, ValuesView
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -60,6 +60,15 @@ def to_r(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic | bool | int | range):
         return _from_array(np.ma.filled(value.astype(float), NA) if np.ma.isMA(value) else value)
     return _from_container(value)
+
+
+def rows_to_r(value: Data) -> Any:
+    """As `to_r`, where a matrix is wanted: Python's lists of equal length are then its rows."""
+    is_nested = isinstance(value, list | tuple) and all(
+        isinstance(row, list | tuple) for row in value
+    )
+    is_matrix = is_nested and len(set(map(len, value))) == 1
+    return to_r(np.array(value) if is_matrix else value)
 
 
 def row_names_of(data: Data) -> RowNames:
@@ -262,7 +271,7 @@ def _from_container(value: Any) -> Value:
         return _from_arrow_like(value)
     if library == "dask":
         raise UnsupportedError("only lm() and its predict() take Dask data; compute() them first")
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | KeysView | ValuesView):
         return _from_objects(list(value))
     if isinstance(value, Mapping):
         return named_list({str(name): to_r(item) for name, item in value.items()})

@@ -5,8 +5,9 @@ from __future__ import annotations
 import dataclasses
 import keyword
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, ClassVar, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 from rlike.errors import UnsupportedError
 
@@ -63,16 +64,38 @@ class Opaque:
 class Record(Opaque):
     """A result. Its public fields are its components, `p_value` being `$p.value`.
 
-    Set `r_components` to give R's own names and order, or to include properties.
+    Set `r_components` to give R's own names and order, or to include properties. A component that
+    is neither is still an attribute for Python, converted by `for_python`, which `display` sets.
     """
 
     r_components: ClassVar[tuple[str, ...]] = ()
+    for_python: ClassVar[Callable[[Any], Any]]
 
     def component_names(self) -> tuple[str, ...]:
         if self.r_components:
             return self.r_components
         names = (field.name for field in dataclasses.fields(self))  # type: ignore[arg-type]
         return tuple(r_name(name) for name in names if name[0] != "_")
+
+    def possible_components(self) -> Iterable[str]:
+        """The components that Python can ask for, some of which R may leave out of `names`."""
+        return self.component_names()
+
+    def __dir__(self) -> Iterable[str]:
+        return {*super().__dir__(), *filter(str.isidentifier, self._by_python_name())}
+
+    def _by_python_name(self) -> dict[str, str]:
+        return {python_name(name): name for name in self.possible_components()}
+
+    def _component_attribute(self, name: str) -> Any:
+        known = {} if name.startswith("_") else self._by_python_name()
+        # What the class defines is no component to fall back on: its own error would be hidden.
+        if name not in known or hasattr(type(self), name):
+            return object.__getattribute__(self, name)
+        return Record.for_python(self.component(known[name]))
+
+    if not TYPE_CHECKING:  # A type checker would take any misspelling for a component.
+        __getattr__ = _component_attribute
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from rlike.base.vectors.operands import has_na, numeric_operand, recycled
-from rlike.display import as_result
+from rlike.display import UnnamedInR, as_result
 from rlike.errors import warn
 from rlike.numerics.arrays import Floats
 from rlike.numerics.distributions.distribution import Counts, Distribution, Tails, is_whole
-from rlike.values import Data, Vector
+from rlike.values import Data, RowNames, Vector
 
 Family = TypeVar("Family", bound=Tails)
 
@@ -73,7 +74,7 @@ def _evaluate(
         values = np.where(valid, values, np.nan)
     if has_na(values) or has_na(arrays[0]):
         values = _with_missing(values, arrays)
-    return for_caller(Vector("double", values, longest.attrs), arguments[0])
+    return entry_for_entry(Vector("double", values, longest.attrs), arguments[0])
 
 
 def _with_missing(values: Floats, arguments: list[Floats]) -> Floats:
@@ -91,3 +92,10 @@ def _with_missing(values: Floats, arguments: list[Floats]) -> Floats:
 def for_caller(result: Vector, argument: Data) -> Any:
     """The result as an R value if the argument was one, and otherwise as Python's."""
     return result if isinstance(argument, Vector) else as_result(result)
+
+
+def entry_for_entry(result: Vector, argument: Data) -> Any:
+    """As `for_caller`, but the result for each entry of a Series is on that Series' index."""
+    if isinstance(argument, pd.Series) and len(argument) == len(result) and not result.attrs:
+        return UnnamedInR.of(result.data, RowNames(argument.index))
+    return for_caller(result, argument)

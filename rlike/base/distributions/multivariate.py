@@ -14,7 +14,7 @@ from rlike.base.vectors.operands import count_operand, entry_names, numeric_oper
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, double, make_matrix, r_list, to_r
+from rlike.values import Data, double, make_matrix, r_list, rows_to_r, to_r
 
 
 @r_function("mvrnorm", package="MASS")
@@ -23,7 +23,7 @@ def mvrnorm(
 ) -> Any:
     """Multivariate normal draws, one in each row. If `empirical`, the sample's own mean and
     covariance are `mu` and `sigma`."""
-    means, covariance = numeric_operand(mu, "mvrnorm"), numeric_operand(sigma, "mvrnorm")
+    means, covariance = numeric_operand(mu, "mvrnorm"), numeric_operand(rows_to_r(sigma), "mvrnorm")
     p = len(means)
     if (covariance.dim or (len(covariance), 1)) != (p, p) or not p:
         raise RlikeError(f"'Sigma' must be a {p} by {p} matrix, to match the length of 'mu'")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlike.base.distributions.draws import runif
-from rlike.base.distributions.elementwise import for_caller
+from rlike.base.distributions.elementwise import entry_for_entry, for_caller
 from rlike.base.vectors.operands import count_operand, numeric_operand, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
@@ -80,4 +80,4 @@ def jitter(x: Data, factor: float = 1, amount: float | None = None) -> Any:
         amount = factor / 5 * abs(gap)
     reach = amount or factor * (extent / 50)
     noisy = vector.data + runif(len(vector), -reach, reach)
-    return for_caller(Vector("double", noisy, vector.attrs), x)
+    return entry_for_entry(Vector("double", noisy, vector.attrs), x)

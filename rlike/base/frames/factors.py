@@ -204,14 +204,24 @@ def with_level_order(x: Vector, order: Sequence[int] | Ints) -> Vector:
 def relevel(x: Data, ref: Data) -> Vector:
     """Make `ref` the first level, the one that a model compares the others with.
 
-    As in R, text names a level and a number gives its position, counting from 1.
+    As in R, text names a level and a number gives its position, counting from 1. A Python
+    integer that could mean either is refused.
     """
     vector = as_vector(to_r(x))
     if not vector.is_factor:
         raise RlikeError("'relevel' only for (unordered) factors; make one with factor() first")
     if "ordered" in vector.classes:
         raise RlikeError("'relevel' only for unordered factors")
-    first = _level_position(level_list(vector), as_vector(to_r(ref)))
+    levels = level_list(vector)
+    if (
+        isinstance(ref, int | np.integer)
+        and str(ref) in levels
+        and levels.index(str(ref)) != ref - 1
+    ):
+        raise RlikeError(
+            f'ref={ref} could be a level or a position; write "{ref}" for the level of that name'
+        )
+    first = _level_position(levels, as_vector(to_r(ref)))
     others = [position for position in range(count_levels(vector)) if position != first]
     return with_level_order(vector, [first, *others])
 

@@ -23,6 +23,7 @@ from rlike.values import (
     logical,
     make_matrix,
     named_list,
+    rows_to_r,
     to_r,
 )
 
@@ -168,7 +169,8 @@ def mahalanobis(
     """The squared distance of each row of `x` from `center`, in the metric of `cov`."""
     given, middle = to_r(x), numeric_operand(center, "mahalanobis")
     points = numeric_matrix(given if extents(given) else transpose(given), "mahalanobis")
-    metric = square_matrix(to_r(cov), "mahalanobis") if inverted else solve(to_r(cov), tol=tol)
+    cov = rows_to_r(cov)
+    metric = square_matrix(cov, "mahalanobis") if inverted else solve(cov, tol=tol)
     width = points.array.shape[1]
     if metric.n_rows != width or len(middle) not in (1, width):
         raise RlikeError(f"'center' and 'cov' must match the {width} columns of 'x'")

@@ -12,5 +12,6 @@ from rlike.base.programming import (  # noqa: F401
     process,
     sourcing,
 )
+from rlike.base.programming.process import options
 
-__all__: list[str] = []
+__all__ = ["options"]

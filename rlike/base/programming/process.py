@@ -10,11 +10,12 @@ import time
 from typing import Any
 
 from rlike.display import printer, render
-from rlike.errors import RlikeError, UnsupportedError
-from rlike.language import Dots, Invisible, Promise, r_constant, r_function
+from rlike.errors import RlikeError, UnsupportedError, did_you_mean
+from rlike.language import Dots, Invisible, Promise, checked, r_constant, r_function
 from rlike.language.conversion import converter_for
 from rlike.session import current_session
 from rlike.values import (
+    Data,
     Value,
     Vector,
     as_strings,
@@ -84,6 +85,22 @@ def _options(dots: Dots) -> Vector | Invisible:
     for name, value in changes.items():
         _set_option(name, value)
     return before if asked else Invisible(before)
+
+
+@checked
+def options(**changes: Data) -> dict[str, Any]:
+    """Set R's options, and return what they were, so that `options(**old)` puts them back.
+
+    They are `digits`, `scipen`, `width`, `max_print`, `show_signif_stars`, `contrasts`,
+    `na_action` and `warn`. With no arguments, this returns them all.
+    """
+    known = {python_name(name): name for name in _HONOURED}
+    for name in changes.keys() - known:
+        raise UnsupportedError(f"rlike has no option '{name}'{did_you_mean(name, known)}")
+    before = {name: getattr(current_session().options, name) for name in changes or known}
+    for name, value in changes.items():
+        _set_option(known[name], to_r(value))
+    return before
 
 
 @r_function("getOption")

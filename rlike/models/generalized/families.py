@@ -155,6 +155,9 @@ def quasi(link: Promise | str = "identity", variance: Promise | str = "constant"
     return _family("quasi", link, _option("variance", variance, VARIANCES))
 
 
+_R_SPELLINGS = {"gamma": "Gamma", "inverse_gaussian": "inverse.gaussian"}
+
+
 def as_family(given: Data) -> Family:
     """A family from itself, its function, or R code such as `poisson` or `binomial("probit")`."""
     if isinstance(given, Vector) and given.kind == "character" and len(given) == 1:
@@ -162,7 +165,7 @@ def as_family(given: Data) -> Family:
     if isinstance(given, str):
         node = parse_expression(given)
         given = (
-            EVERY_FUNCTION.lookup(given)
+            EVERY_FUNCTION.lookup(_R_SPELLINGS.get(given, given))
             if isinstance(node, Symbol)
             else evaluate(node, calling_environment())
         )

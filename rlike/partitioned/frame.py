@@ -57,8 +57,8 @@ class PartitionedFrame(ModelFrame):
     def narrowed(self, terms: Terms, contrasts: Data) -> PartitionedFrame | None:
         """The frame for other terms, if their triangle can be taken from this one's."""
         names = set(terms.expansion.variable_names)
-        # A variable that leaves may have been the only one missing in some rows.
-        if not names <= set(self.names) or (self.omitted and names != set(self.names)):
+        # Without a variable that has missing values, some omitted rows might come back.
+        if not self.tally.incomplete <= names <= set(self.names):
             return None
         specimen = self.specimen.with_terms(terms)
         design, recipe = _designed(specimen, contrasts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from rlike.formulas.factor_contrasts import as_coded
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.formulas.levels import with_levels
 from rlike.formulas.recipe import Recipe
+from rlike.formulas.rows import missing_rows
 from rlike.formulas.terms import Terms
 from rlike.formulas.variables import data_class, evaluate_in
 from rlike.language.library import EVERY_FUNCTION
@@ -48,12 +49,21 @@ class Plan:
         subset = evaluate_in(arguments.get("subset"), table, EVERY_FUNCTION)
         if subset is not None and subset.kind != "logical":
             raise UnsupportedError("with a Dask frame, 'subset' must be a condition on its columns")
-        return build_frame(
+        frame = build_frame(
             self.terms(),
             *(table, subset, arguments.get("weights"), arguments.get("offset"), self.na_action),
             drop_unused_levels=drop_unused_levels,
             allow_empty=True,
         )
+        if subset is None or frame.omitted is None or not frame.omitted.exclude:
+            return frame
+        # R renames a row whose condition is NA, but a lazy result must keep the data's index.
+        names = table.row_names.take(np.flatnonzero(subset.data != 0))
+        return replace(frame, omitted=frame.omitted._replace(all_row_names=names))
+
+    def incomplete(self, rows: pd.DataFrame) -> frozenset[str]:
+        """The variables that have missing values."""
+        return frozenset(missing_rows(build_frame(self.terms(), rows, na_action="na.pass").named))
 
     def labelling(self, rows: pd.DataFrame) -> tuple[dict[str, Vector], Ints | None]:
         """The variables that are not numbers, on the rows that enter the model."""
@@ -87,26 +97,31 @@ def _check_type(name: str, column: Vector, is_expected: bool) -> None:
 
 
 class Tally(NamedTuple):
-    """What a fit needs to know of some rows, besides their triangle."""
+    """What a fit needs to know of some rows, besides their triangle.
+
+    `incomplete` names the variables that may be why rows were omitted.
+    """
 
     n_rows: int
     n_omitted: int
+    incomplete: frozenset[str]
     log_weights: float = 0.0
     lightest: float = math.inf
     heaviest: float = -math.inf
 
     @classmethod
-    def of(cls, frame: ModelFrame) -> Tally:
+    def of(cls, frame: ModelFrame, incomplete: frozenset[str]) -> Tally:
         omitted, weights = len(frame.omitted.positions) if frame.omitted else 0, frame.weights
         if weights is None or not len(weights):
-            return cls(frame.n_rows, omitted)
+            return cls(frame.n_rows, omitted, incomplete)
         logs = np.log(weights[weights > 0]).sum()
-        return cls(frame.n_rows, omitted, logs, weights.min(), weights.max())
+        return cls(frame.n_rows, omitted, incomplete, logs, weights.min(), weights.max())
 
     def merge(self, other: Tally) -> Tally:
         return Tally(
             self.n_rows + other.n_rows,
             self.n_omitted + other.n_omitted,
+            self.incomplete | other.incomplete,
             self.log_weights + other.log_weights,
             min(self.lightest, other.lightest),
             max(self.heaviest, other.heaviest),
@@ -121,7 +136,7 @@ def reduce_partition(plan: Plan, recipe: Recipe, rows: pd.DataFrame) -> tuple[Tr
         frame.refuse_non_finite()
         width = len(recipe.names)
         triangle = Triangle(np.zeros((width + 1, width + 1), order="F"), width, 0)
-    return triangle, Tally.of(frame)
+    return triangle, Tally.of(frame, plan.incomplete(rows) if frame.omitted else frozenset())
 
 
 def merge_reductions(parts: Sequence[tuple[Triangle, Tally]]) -> tuple[Triangle, Tally]:

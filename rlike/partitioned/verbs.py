@@ -8,7 +8,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -106,6 +106,7 @@ for _name in ("influence", "lm.influence", "model.frame", "model.matrix"):
 
 
 @r_method("predict", on=PartitionedFit)
+@wraps(predict_lm, assigned=(), updated=())  # It has the same parameters.
 def predict(object: PartitionedFit, newdata: Data = None, *arguments: Any, **named: Any) -> Any:
     """As `predict_lm`. The result is lazy for the fitted rows, and for `newdata` in Dask."""
     given = inspect.signature(predict_lm).bind(object, newdata, *arguments, **named).arguments

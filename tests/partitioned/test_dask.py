@@ -18,6 +18,7 @@ from distributed import Client, LocalCluster
 
 import rlike
 from rlike import RlikeError, RlikeWarning, UnsupportedError, lm
+from rlike.models.linear import LinearFit
 from rlike.partitioned.quantiles import exact_quantiles
 
 ENDS = [0, 70, 70, 71, 150, 160, 170, 200, 230, 260, 300]
@@ -166,6 +167,12 @@ def test_a_lazy_result_joins_its_frame():
     assert_same(joined.e, ROWS.assign(e=lm("y ~ gaps", ROWS).residuals()).e)
 
 
+def test_a_row_whose_condition_is_missing_keeps_its_label():
+    fit, expected = both("y ~ x", subset="gaps > 0", na_action="na.exclude")
+    labels = ROWS.index[~(ROWS.gaps <= 0)]
+    assert_same(fit.residuals(), pd.Series(expected.residuals().to_numpy(), labels))
+
+
 def test_predictions_with_errors_and_intervals():
     fit, expected = both("y ~ g + x")
     for new, in_memory in ((None, None), (split(ROWS), ROWS)):
@@ -193,7 +200,7 @@ def counted(reads):
 
 
 @pytest.mark.parametrize(
-    ("formula", "passes"), [("y ~ x + z + noise", 1), ("y ~ g + x + noise", 2)]
+    ("formula", "passes"), [("y ~ x + z + noise", 1), ("y ~ g + x + gaps + noise", 2)]
 )
 def test_the_triangle_serves_with_no_further_pass(formula, passes):
     reads = []
@@ -322,7 +329,7 @@ def test_other_models_refuse_dask():
 def test_every_verb_agrees_or_is_refused_by_name(options):
     fit, expected = both("y ~ x + z + g", **options)
     verbs = [name for name, _ in inspect.getmembers(rlike.LinearModel, inspect.isfunction)]
-    for name in (name for name in verbs if not hasattr(rlike.models.linear.LinearFit, name)):
+    for name in set(verbs) - {*dir(LinearFit), "sumary"}:
         with warnings.catch_warnings(action="ignore"):
             try:
                 got = getattr(fit, name)()

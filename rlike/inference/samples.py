@@ -7,11 +7,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlike.base.vectors.operands import has_na
 from rlike.errors import RlikeError
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.language import Formula, Promise, as_formula, r_function, written
-from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.arrays import Floats, Ints, has_na
 from rlike.syntax import deparse
 from rlike.values import Data, Vector, as_strings, character, class_of, encode, make_matrix, to_r
 

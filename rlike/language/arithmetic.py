@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError, warn
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, greatest, has_na, least
 from rlike.values import Kind, Vector, as_strings, character, encode
 from rlike.values.coercion import MAX_INTEGER
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
-    return base * base if exponent.shape == (1,) and exponent[0] == 2 else np.power(base, exponent)
+    return (
+        base * base if exponent.shape == (1,) and exponent.item() == 2 else np.power(base, exponent)
+    )
 
 
 def _remainder(dividend: Floats, divisor: Floats) -> Floats:
@@ -73,9 +76,9 @@ def compute(operator: str, left: Vector, right: Vector) -> tuple[Kind, Floats]:
 
 
 def _recycled(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    shorter, longer = sorted((len(first), len(second)))
-    if shorter in (1, longer):
+    if len(first) in (1, len(second)) or len(second) == 1:
         return first, second
+    shorter, longer = sorted((len(first), len(second)))
     if shorter == 0:
         return first[:0], second[:0]
     if longer % shorter:
@@ -86,10 +89,10 @@ def _recycled(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], 
 
 
 def _as_integers(operator: str, result: Floats) -> Floats:
-    if len(result) == 1 and 0 < abs(result[0]) <= MAX_INTEGER:
+    if len(result) == 1 and 0 < abs(result.item()) <= MAX_INTEGER:
         return result
     result += 0.0  # Integers have no negative zero.
-    if not len(result) or -MAX_INTEGER <= result.min() <= result.max() <= MAX_INTEGER:
+    if not len(result) or -MAX_INTEGER <= least(result) <= greatest(result) <= MAX_INTEGER:
         return result
     if operator in ("+", "-", "*") and (np.abs(result) > MAX_INTEGER).any():
         warn("NAs produced by integer overflow")
@@ -100,22 +103,19 @@ def _compare(operator: str, first: Floats, second: Floats) -> Floats:
     result = COMPARISON[operator](first, second).astype(float)
     for side in (first, second):
         if len(side) == 1:
-            if side[0] != side[0]:
+            if math.isnan(side.item()):
                 result[:] = NA
-        elif (missing := np.isnan(side)).any():
-            result[missing] = NA
+        elif has_na(side):
+            result[np.isnan(side)] = NA
     return result
 
 
 def _connect(operator: str, first: Floats, second: Floats) -> Floats:
-    missing = np.isnan(first) | np.isnan(second)
-    if operator == "&":
-        decided = (first == 0) | (second == 0)
-    else:
-        decided = (np.abs(first) > 0) | (np.abs(second) > 0)
-    result = (~decided if operator == "&" else decided).astype(float)
-    if missing.any():
-        result[missing & ~decided] = NA
+    connect = np.logical_and if operator == "&" else np.logical_or
+    result = connect(first != 0, second != 0).astype(float)
+    if has_na(first) or has_na(second):
+        # NA has counted as true. The result stands if it is the same when NA counts as false.
+        result[result != connect(np.abs(first) > 0, np.abs(second) > 0)] = NA
     return result
 
 

@@ -20,6 +20,9 @@ from rlike.values import Value, Vector, r_list, spell
 def _assignment(call: Call, env: Environment) -> Invisible:
     target, source = operands(call, 2)
     value = value_of(source, env)
+    if type(target) is Symbol and call.name != "<<-":
+        env.assign(target.name, value)
+        return Invisible(value)
     root = target
     while isinstance(root, Call) and root.args and root.args[0].value:
         root = root.args[0].value

@@ -9,7 +9,8 @@ from __future__ import annotations
 import functools
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from operator import itemgetter
 from types import FunctionType
 from typing import Any
 
@@ -34,6 +35,7 @@ from rlike.language.signature import DISREGARDED, Defined, Signature
 from rlike.syntax import Call, Symbol, deparse
 from rlike.values import Opaque, Value, Vector, dispatch_classes, python_name, r_name, to_r
 
+_name_of = itemgetter(0)
 METHODS: dict[str, dict[type | str, Builtin]] = defaultdict(dict)
 
 
@@ -74,9 +76,9 @@ class Builtin(Function):
     def invoke(self, arguments: Arguments, call: Call, env: Environment) -> Any:
         if arguments and self._dispatches and (subject := self._subject(arguments)):
             value = subject.force()
-            if self.name in METHODS or is_object(value):
-                for method in methods_for(self.name, value, env):
-                    return apply_method(method, arguments, call, env)
+            may_have_method = self.name in METHODS or is_object(value)
+            if may_have_method and (methods := methods_for(self.name, value, env)):
+                return apply_method(methods[0], arguments, call, env)
         return self.invoke_default(arguments, call, env)
 
     def invoke_default(self, arguments: Arguments, call: Call, env: Environment) -> Any:
@@ -101,7 +103,7 @@ class Builtin(Function):
 
     def _subject(self, arguments: Arguments) -> Promise | None:
         """The argument whose class chooses the method."""
-        if len(arguments) == 1:
+        if len(arguments) == 1 or not any(map(_name_of, arguments)):
             return arguments[0][1]
         by_name = dict(reversed(arguments))
         first = self.signature.parameters[0] if self.signature.parameters else None
@@ -161,18 +163,20 @@ def named_call(
 
 
 def is_object(value: Value) -> bool:
-    return isinstance(value, Opaque) or (isinstance(value, Vector) and "class" in value.attrs)
+    return "class" in value.attrs if isinstance(value, Vector) else isinstance(value, Opaque)
 
 
-def methods_for(generic: str, value: Value, env: Environment | None) -> Iterator[Function]:
+def methods_for(generic: str, value: Value, env: Environment | None) -> list[Function]:
     """The methods that apply to a value, best first: the script's own, then rlike's."""
     classes = dispatch_classes(value)
+    methods: list[Function] = []
     if is_object(value):
         for name in classes:
             if isinstance(method := visible_function(f"{generic}.{name}", env), Closure):
-                yield method
+                methods.append(method)
     if table := METHODS.get(generic):
-        yield from (table[key] for key in (*type(value).__mro__, *classes) if key in table)
+        methods += [table[key] for key in (*type(value).__mro__, *classes) if key in table]
+    return methods
 
 
 def apply_method(method: Function, arguments: Arguments, call: Call, env: Environment) -> Any:

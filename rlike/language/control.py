@@ -39,7 +39,7 @@ def _truth(value: Value, role: str) -> float:
         count = len(as_vector(value))
         problem = "is not interpretable as logical" if count == 1 else "has length > 1"
         raise RlikeError(f"the {role} {problem}" if count else "argument is of length zero")
-    return (value if value.kind == "logical" else as_kind(value, "logical")).data[0]
+    return (value if value.kind == "logical" else as_kind(value, "logical")).data.item(0)
 
 
 def _holds(condition: Node, env: Environment) -> bool:
@@ -64,10 +64,10 @@ def _block(call: Call, env: Environment) -> Any:
 
 @special_form("if")
 def _if(call: Call, env: Environment) -> Any:
-    condition, *branches = operands(call, 2, 3)
-    if _holds(condition, env):
-        return run(branches[0], env)
-    return run(branches[1], env) if len(branches) == 2 else Invisible()
+    parts = operands(call, 2, 3)
+    if _holds(parts[0], env):
+        return run(parts[1], env)
+    return run(parts[2], env) if len(parts) == 3 else Invisible()
 
 
 @special_form("&&", "||")

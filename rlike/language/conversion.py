@@ -62,8 +62,11 @@ def converter_for(
     if members[0] in (Any, object):
         return lambda value: value
     convert = _any_of(members)
+    takes_vectors = members[0] is Vector
 
     def convert_or_refuse(value: Value) -> Any:
+        if takes_vectors and isinstance(value, Vector):
+            return value
         result = convert(value, False)
         if result is ABSENT and (result := convert(value, True)) is ABSENT:
             wanted = " or ".join(dict.fromkeys(map(_describe, members)))
@@ -115,7 +118,7 @@ def _single(value: Value) -> Any:
 def _flag(value: Any, coerce: bool) -> Any:
     if _single(value) is None or not (coerce or value.kind == "logical"):
         return ABSENT
-    truth = as_kind(value, "logical").data.item(0)
+    truth = (value if value.kind == "logical" else as_kind(value, "logical")).data.item(0)
     return ABSENT if math.isnan(truth) else bool(truth)
 
 

@@ -31,7 +31,7 @@ class Promise:
 
     def force(self) -> Any:
         if self.value is ABSENT:
-            self.value = Promise.evaluator(self.node, self.env)
+            self.value = Promise.evaluator(self.code or self.node, self.env)
         return self.value
 
 

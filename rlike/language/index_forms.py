@@ -7,7 +7,7 @@ from typing import Any
 from rlike.errors import RlikeError
 from rlike.language.binder import apply_method, is_object, methods_for
 from rlike.language.control import name_in
-from rlike.language.environment import Arguments, Environment, Promise, passes_on_nothing
+from rlike.language.environment import ABSENT, Arguments, Environment, Promise, passes_on_nothing
 from rlike.language.evaluator import arguments_of, value_of
 from rlike.language.extraction import component, extract, extract_one
 from rlike.language.forms import operands, special_form
@@ -87,16 +87,13 @@ def _method_result(call: Call, target: Promise, rest: Arguments, env: Environmen
 @special_form("[", "[[")
 def _select(call: Call, env: Environment) -> Any:
     target, rest = _target_and_rest(call, env)
-    draft = env.binding(target.code.name) if type(target.code) is Symbol else None
-    if type(draft) is not Draft and (found := _method_result(call, target, rest, env)):
+    held = target.env.binding(target.code.name) if type(target.code) is Symbol else None
+    vector = held.value if type(held) is Draft and target.value is ABSENT else target.force()
+    if is_object(vector) and (found := _method_result(call, target, rest, env)):
         return found[0]
     indices, options = subscripts(rest)
-    vector = draft.value if type(draft) is Draft else target.value
-    if (
-        type(vector) is Vector
-        and not options
-        and (cell := single_cell(vector, indices)) is not None
-    ):
+    cell = single_cell(vector, indices) if type(vector) is Vector and not options else None
+    if cell is not None:
         if vector.kind == "list" and call.name == "[[":
             return vector.data[cell]
         return Vector(vector.kind, vector.data[cell : cell + 1].copy())

@@ -208,7 +208,7 @@ def _apply(call: Call, values: list[Any], env: Environment) -> Any:
             pairs = zip(call.operands, values, strict=True)
             arguments: Arguments = [(None, Promise(node, env, each)) for node, each in pairs]
             return apply_method(method, arguments, call, env)
-        if any(methods_for("Ops", value, env)):
+        if methods_for("Ops", value, env):
             raise UnsupportedError(
                 "methods for the group Ops are not supported; define each operator"
             )
@@ -217,7 +217,8 @@ def _apply(call: Call, values: list[Any], env: Environment) -> Any:
 
 @special_form(":")
 def _colon(call: Call, env: Environment) -> Vector:
-    return operate(":", *(value_of(node, env) for node in operands(call, 2)))
+    first, last = operands(call, 2)
+    return operate(":", value_of(first, env), value_of(last, env))
 
 
 def _sequence(first: Vector, last: Vector) -> Vector:
@@ -225,9 +226,10 @@ def _sequence(first: Vector, last: Vector) -> Vector:
         return _crossed(first, last)
     start, end = _endpoint(first), _endpoint(last)
     count = check_length(abs(end - start) + 1 + 1e-10)
-    steps = np.arange(count, dtype=float)
-    is_integer = start.is_integer() and max(abs(start), abs(end)) < 2**31
-    return (integer if is_integer else double)(start + steps if start <= end else start - steps)
+    step = 1.0 if start <= end else -1.0
+    if start.is_integer() and max(abs(start), abs(end)) < 2**31:
+        return Vector("integer", np.arange(start + 0.0, start + step * count, step))
+    return double(start + step * np.arange(count))
 
 
 def _endpoint(vector: Vector) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, TypeVar, get_type_hints
 
@@ -61,16 +62,18 @@ class Signature:
             name for name in names if name != DOTS and self.python[name].default is Parameter.empty
         ]
         self._readers: dict[str, Callable[[Promise], Any]] = {}
+        self._remembered_match = lru_cache(maxsize=64)(self._match)
 
     def targets(self, arguments: Arguments) -> tuple[str, ...]:
-        names = tuple([name for name, _ in arguments])
+        return self._remembered_match(tuple([name for name, _ in arguments]))
+
+    def _match(self, names: tuple[str | None, ...]) -> tuple[str, ...]:
         for name in self._lacks:
             if name in names:
                 raise UnusedArgumentError(name, ())
-        if self._slips.isdisjoint(names):
-            return match_arguments(self.parameters, names, python_name, len(self._positional))
-        heeded = iter(self.targets([each for each in arguments if each[0] not in self._slips]))
-        return tuple(DISREGARDED if name in self._slips else next(heeded) for name in names)
+        heeded = tuple(name for name in names if name not in self._slips)
+        targets = iter(match_arguments(self.parameters, heeded, python_name, len(self._positional)))
+        return tuple(DISREGARDED if name in self._slips else next(targets) for name in names)
 
     @property
     def usage(self) -> list[str]:
@@ -100,8 +103,9 @@ class Signature:
         """The Python arguments for these R arguments."""
         named: dict[str, Any] = {}
         rest: Arguments = []
-        for target, argument in zip(self.targets(arguments), arguments, strict=True):
-            promise = argument[1]
+        targets = self.targets(arguments)
+        for at, argument in enumerate(arguments):
+            target, promise = targets[at], argument[1]
             if target == DOTS:
                 rest.append(argument)
             elif target == DISREGARDED:

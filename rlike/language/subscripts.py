@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rlike.errors import RlikeError, did_you_mean
-from rlike.numerics.arrays import Floats, Ints, Objects
+from rlike.numerics.arrays import Floats, Ints, Objects, greatest, has_na, least
 from rlike.values import Opaque, Value, Vector, check_length, class_of
 
 _FEW_NAMES = 8
@@ -53,14 +53,14 @@ def _named(wanted: Objects, names: Objects | None) -> Ints:
 def _masked(mask: Floats, length: int) -> Ints:
     if 0 < len(mask) < length:
         mask = np.tile(mask, -(-length // len(mask)))[:length]
-    positions = np.flatnonzero(mask != 0)
-    if len(mask) and np.isnan(mask.max()):
+    positions = (mask != 0).nonzero()[0]
+    if has_na(mask):
         positions[np.isnan(mask[positions])] = -1
     return positions
 
 
 def _numbered(numbers: Floats, length: int) -> Ints:
-    if not len(numbers) or (numbers.min() >= 1 and numbers.max() < 2**53):
+    if not len(numbers) or (least(numbers) >= 1 and greatest(numbers) < 2**53):
         return numbers.astype(np.intp) - 1
     numbers = np.trunc(numbers)
     numbers = numbers[numbers != 0]
@@ -75,7 +75,7 @@ def _numbered(numbers: Floats, length: int) -> Ints:
 
 def within(positions: Ints, length: int) -> Ints:
     """Positions beyond the end as -1, since selecting there gives NA."""
-    is_beyond = len(positions) and positions.max() >= length
+    is_beyond = len(positions) and greatest(positions) >= length
     return np.where(positions < length, positions, -1) if is_beyond else positions
 
 
@@ -88,7 +88,7 @@ def growing_positions(
     if isinstance(index, Vector) and index.kind == "character" and (unknown := positions < 0).any():
         codes, distinct = pd.factorize(index.data[unknown], use_na_sentinel=False)
         positions[unknown], added = length + codes, list(distinct)
-    needed = max(length, int(positions.max()) + 1 if len(positions) else 0)
+    needed = max(length, int(greatest(positions)) + 1 if len(positions) else 0)
     if isinstance(index, Vector) and index.kind == "logical":
         needed = max(needed, len(index))
     return positions, check_length(needed), added
@@ -107,11 +107,11 @@ def _axis(index: Any, extent: int, labels: Vector | None) -> Ints:
     positions = positions_of(index, extent, labels)
     if index is ALL or not len(positions):
         return positions
-    if index.kind == "character" and positions.min() < 0:
+    if index.kind == "character" and least(positions) < 0:
         name = str(index.data[positions.argmin()])
         hint = did_you_mean(name, [] if labels is None else filter(None, labels.data))
         raise RlikeError(f"subscript out of bounds: there is no '{name}'{hint}")
-    if positions.max() >= extent or (index.kind == "logical" and len(index) > extent):
+    if greatest(positions) >= extent or (index.kind == "logical" and len(index) > extent):
         raise RlikeError(f"subscript out of bounds: beyond the extent of {extent}")
     return positions
 
@@ -137,7 +137,7 @@ def grid_positions(axes: list[Ints], shape: tuple[int, ...]) -> Ints:
     for axis, extent in zip(axes[1:], shape, strict=False):
         stride *= extent
         grid = np.add.outer(axis * stride, cells)
-        if grid.size and min(axis.min(), cells.min()) < 0:
+        if grid.size and min(least(axis), least(cells)) < 0:
             grid[np.logical_or.outer(axis < 0, cells < 0)] = -1
         cells = grid.ravel()
     return cells

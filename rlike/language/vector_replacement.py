@@ -14,7 +14,7 @@ from rlike.language.subscripts import (
     grid_positions,
     growing_positions,
 )
-from rlike.numerics.arrays import NA, Ints
+from rlike.numerics.arrays import NA, Ints, least
 from rlike.values import (
     Value,
     Vector,
@@ -82,7 +82,7 @@ def filled(vector: Vector, positions: Ints, entries: Vector) -> Vector:
         if len(positions):
             raise RlikeError("replacement has length zero")
         return vector
-    if len(positions) and positions.min() < 0:
+    if len(positions) and least(positions) < 0:
         if len(entries) > 1:
             raise RlikeError("NAs are not allowed in subscripted assignments")
         positions = positions[positions >= 0]

@@ -1,5 +1,6 @@
 """Names for the kinds of array that the project passes around."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,3 +19,18 @@ NA: float = float(np.array(0x7FF8_0000_0000_0000 | _NA_PAYLOAD, np.uint64).view(
 def is_plain_nan(values: Floats) -> Bools:
     """Which entries are NaN proper, as from 0/0, and not NA."""
     return np.isnan(values) & (values.view(np.uint64) & 0xFFFF_FFFF != _NA_PAYLOAD)
+
+
+def least(values: NDArray[Any]) -> Any:
+    """`values.min()`, which takes five times as long on a short array. NaN if any is NaN."""
+    return values.item(values.argmin())
+
+
+def greatest(values: NDArray[Any]) -> Any:
+    """`values.max()`, as `least` is `values.min()`."""
+    return values.item(values.argmax())
+
+
+def has_na(values: Floats) -> bool:
+    """Whether any entry is NA or NaN."""
+    return values.size > 0 and math.isnan(greatest(values))

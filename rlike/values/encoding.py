@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlike.numerics.arrays import NA, Bools, Floats, Ints, Objects
+from rlike.numerics.arrays import NA, Bools, Floats, Ints, Objects, least
 from rlike.values.collation import collation_key
 from rlike.values.vector import Vector
 
@@ -38,7 +38,7 @@ class CodedFactor(Vector):
         return self._codes < 0
 
     def pick(self, positions: Ints, attrs: dict[str, Any]) -> Vector:
-        has_gaps = len(positions) and positions.min() < 0
+        has_gaps = len(positions) and least(positions) < 0
         return CodedFactor(
             (np.append(self._codes, -1) if has_gaps else self._codes)[positions], attrs
         )

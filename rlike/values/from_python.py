@@ -35,6 +35,7 @@ from rlike.values.vector import Value, Vector
 Data: TypeAlias = Any
 """A vector, matrix or table, from Python or from R. `to_r` takes either."""
 
+_R_VALUES = (Vector, Node, Opaque)
 _WORTH_BORROWING = 10_000
 _SECONDS_A_DAY = 86_400
 
@@ -45,19 +46,23 @@ def to_r(value: Any) -> Any:
     A float NaN in a pandas object is NA, as pandas means it. In an array or a scalar it is
     kept as it is, so that a computed NaN still prints as one.
     """
-    if value is None or isinstance(value, Vector | Node | Opaque):
+    if value is None or isinstance(value, _R_VALUES):
         return value
     if hasattr(type(value), "__r_value__"):
         return value.__r_value__()
     if isinstance(value, float):
-        return double(value)
+        return Vector("double", np.array([value]))
+    if isinstance(value, bool):
+        return logical(value)
+    if isinstance(value, int):
+        return integer(value) if abs(value) < 2**31 else double(value)
     if isinstance(value, str):
         return character(value)
     if isinstance(value, pd.DataFrame):
         return _from_pandas_frame(value)
     if isinstance(value, pd.Series):
         return _from_series(value)
-    if isinstance(value, np.ndarray | np.generic | bool | int | range):
+    if isinstance(value, np.ndarray | np.generic | range):
         return _from_array(np.ma.filled(value.astype(float), NA) if np.ma.isMA(value) else value)
     return _from_container(value)
 

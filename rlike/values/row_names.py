@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from rlike.numerics.arrays import Ints, Objects
+from rlike.numerics.arrays import Ints, Objects, least
 from rlike.values.vector import Vector
 
 Labels: TypeAlias = range | Ints | Objects
@@ -96,12 +96,12 @@ class RowNames(Vector):
 
     def take(self, positions: Ints) -> RowNames:
         """The names of some rows. As in a data frame, repeats become `1.1` and -1 becomes `NA`."""
-        if len(positions) and positions.min() < 0:
+        if len(positions) and least(positions) < 0:
             return RowNames(np.append(self.data, "NA")[positions])
         return self._picked(positions, distinct=True)
 
     def pick(self, positions: Ints, attrs: dict[str, Any]) -> Vector:
-        if attrs or (len(positions) and positions.min() < 0):
+        if attrs or (len(positions) and least(positions) < 0):
             return super().pick(positions, attrs)
         return self._picked(positions, distinct=False)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.numerics.arrays import NA, Bools, Ints, Objects
+from rlike.numerics.arrays import NA, Bools, Ints, Objects, least
 from rlike.syntax.nodes import Node
 from rlike.values.opaque import Opaque
 
@@ -64,7 +64,7 @@ class Vector:
     @property
     def classes(self) -> tuple[str, ...]:
         """The class attribute; see `class_of` for the class that R reports."""
-        return tuple(self.attrs["class"].data) if "class" in self.attrs else ()
+        return tuple(self.attrs["class"].data.tolist()) if "class" in self.attrs else ()
 
     @property
     def dim(self) -> tuple[int, ...] | None:
@@ -152,7 +152,7 @@ class Vector:
     def pick(self, positions: Ints, attrs: dict[str, Any]) -> Vector:
         """The entries at positions from 0, with the given attributes. -1 gives NA."""
         data = self.data
-        if len(positions) and positions.min() < 0:
+        if len(positions) and least(positions) < 0:
             data = np.append(data, None if data.dtype == object else NA)  # type: ignore[arg-type]
         return Vector(self.kind, data[positions], attrs)
 
@@ -164,7 +164,7 @@ class Vector:
 
     def with_attrs(self, changes: dict[str, Any] | None = None, /, **more: Any) -> Vector:
         """A copy with some attributes set; None removes one."""
-        merged = self.attrs | (changes or {}) | more
+        merged = {**self.attrs, **changes, **more} if changes else {**self.attrs, **more}
         return self.with_only({name: value for name, value in merged.items() if value is not None})
 
     def with_only(self, attrs: dict[str, Any] | None = None) -> Vector:

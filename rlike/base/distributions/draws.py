@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from rlike.base.distributions.continuous import gamma_scale
 from rlike.base.distributions.discrete import success_chance
 from rlike.base.distributions.elementwise import numeric_argument
-from rlike.base.vectors.operands import count_operand, has_na, recycled
+from rlike.base.vectors.operands import count_operand, recycled
 from rlike.errors import warn
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Bools, Floats
+from rlike.numerics.arrays import NA, Bools, Floats, has_na
 from rlike.numerics.random.binomial import binomials
 from rlike.numerics.random.exponential import exponential, exponentials
 from rlike.numerics.random.gamma import beta, gamma, normal

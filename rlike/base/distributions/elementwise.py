@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from rlike.base.vectors.operands import has_na, numeric_operand, recycled
+from rlike.base.vectors.operands import numeric_operand, recycled
 from rlike.display import UnnamedInR, as_result
 from rlike.errors import warn
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, has_na
 from rlike.numerics.distributions.distribution import Counts, Distribution, Tails, is_whole
 from rlike.values import Data, RowNames, Vector
 

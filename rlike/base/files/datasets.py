@@ -14,7 +14,7 @@ import numpy as np
 from rlike.base.frames.columns import written_names
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.language import Dots, Environment, as_formula, checked, global_environment, r_function
-from rlike.language.library import BASE, DataSets, PackageVariables
+from rlike.language.library import BASE, DataSets
 from rlike.numerics.arrays import NA
 from rlike.session import current_session
 from rlike.values import (
@@ -133,6 +133,5 @@ def _data(
 
 
 def _attached_packages() -> list[str]:
-    scopes = (env.variables for env in global_environment().chain())
-    attached = (scope.package for scope in scopes if isinstance(scope, PackageVariables))
-    return [package for package in attached if package in DATA_PACKAGES]
+    names = (env.name.partition("package:")[2] for env in global_environment().chain())
+    return [package for package in (*names, "datasets") if package in DATA_PACKAGES]

@@ -9,11 +9,11 @@ from typing import Any, Literal
 import numpy as np
 
 from rlike.base.matrices.construction import as_matrix, labels_along
-from rlike.base.vectors.operands import has_na, numeric_operand, without_na
+from rlike.base.vectors.operands import numeric_operand, without_na
 from rlike.display import Matrix
 from rlike.errors import RlikeError, warn
 from rlike.language import one_of, r_function
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, has_na
 from rlike.numerics.ranking import concordance, ranking
 from rlike.numerics.sums import variance_of, wide_sum
 from rlike.values import Data, Vector, as_floats, double, make_matrix, to_r

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import textwrap
+from typing import Any
 
 import numpy as np
 
@@ -25,12 +26,12 @@ from rlike.language.library import (
     BASE,
     DEFAULT_PACKAGES,
     PACKAGES,
-    PackageVariables,
+    DataSets,
     Workspace,
 )
 from rlike.session import current_session
-from rlike.syntax import Call, Symbol, deparse
-from rlike.values import Value, Vector, as_strings, character, make_matrix
+from rlike.syntax import Call, Symbol, call, deparse
+from rlike.values import Value, Vector, as_strings, character
 
 _DEPENDS = {"car": ["carData"], "tidyverse": ["magrittr"], "dplyr": ["magrittr"]}
 _ALWAYS_THERE = (*DEFAULT_PACKAGES, "datasets", "magrittr")
@@ -60,8 +61,17 @@ def _attach_package(package: str) -> bool:
         return False
     name = f"package:{package}"
     if package not in _ALWAYS_THERE and all(env.name != name for env in _attached()):
-        _put_on_search_path(Environment(None, PackageVariables(package)), name)
+        _put_on_search_path(Environment(None, _contents(package)), name)
     return True
+
+
+def _contents(package: str) -> dict[str, Any]:
+    """Every call of a base function looks here first, so this is a plain dictionary."""
+    data_sets = {
+        name: Promise(call("::", Symbol(package), Symbol(name)), BASE)
+        for name in DataSets.names(package)
+    }
+    return data_sets | PACKAGES.get(package, {})
 
 
 def _package_name(package: Promise, character_only: bool) -> str:

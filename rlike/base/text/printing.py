@@ -56,7 +56,9 @@ def _call_with(function: Callable[..., Any], dots: Dots) -> Any:
 
 
 def _text_by_own_method(value: Value) -> str | None:
-    method = is_object(value) and next(methods_for("print", value, calling_environment()), None)
+    method = is_object(value) and next(
+        iter(methods_for("print", value, calling_environment())), None
+    )
     if not method:
         return None
     with capturing() as output:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from rlike.base.vectors.operands import (
     entry_names,
-    has_na,
     missing_entries,
     recycled,
     vector_operand,
@@ -18,7 +17,7 @@ from rlike.base.vectors.operands import (
 from rlike.errors import RlikeError
 from rlike.language import Dots, Promise, r_function, replace
 from rlike.language.operators import operate
-from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.arrays import NA, Floats, Ints, has_na
 from rlike.values import (
     Kind,
     Value,

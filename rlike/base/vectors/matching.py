@@ -11,10 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rlike.base.vectors.combine import concatenate
-from rlike.base.vectors.operands import has_na, vector_operand
+from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError
 from rlike.language import ALL, extract, r_function
-from rlike.numerics.arrays import NA, Bools, Ints, is_plain_nan
+from rlike.numerics.arrays import NA, Bools, Ints, has_na, is_plain_nan
 from rlike.syntax import deparse
 from rlike.values import (
     Value,

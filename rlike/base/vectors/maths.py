@@ -11,13 +11,12 @@ import scipy
 from rlike.base.vectors.operands import (
     arithmetic_kind,
     entry_names,
-    has_na,
     numeric_operand,
     recycled,
 )
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, has_na
 from rlike.numerics.decimals import round_decimals, signif, zap_small
 from rlike.numerics.sums import widened
 from rlike.session import current_session

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, has_na
 from rlike.values import Data, Kind, Value, Vector, as_vector, check_length, class_of, to_r
 
 
@@ -75,10 +75,6 @@ def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
     if len(data) == 1:
         return data.repeat(length)
     return np.tile(data, -(-length // len(data)))[:length]
-
-
-def has_na(values: Floats) -> bool:
-    return bool(np.count_nonzero(np.isnan(values)))
 
 
 def without_na(values: Floats) -> Floats:

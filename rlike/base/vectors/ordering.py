@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import entry_names, has_na, recycled, vector_operand, without_na
+from rlike.base.vectors.operands import entry_names, recycled, vector_operand, without_na
 from rlike.errors import RlikeError
 from rlike.language import Dots, call_function, extract, r_function
-from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.arrays import NA, Floats, Ints, has_na
 from rlike.numerics.ranking import ranking
 from rlike.values import Value, Vector, as_floats, character, encode, integer, logical
 

@@ -7,11 +7,11 @@ import sys
 
 import numpy as np
 
-from rlike.base.vectors.operands import has_na, numeric_operand, without_na
+from rlike.base.vectors.operands import numeric_operand, without_na
 from rlike.base.vectors.ordering import ordering
 from rlike.errors import RlikeError
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, has_na
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.order_statistics import MAD_CONSTANT, median
 from rlike.values import Data, Value, Vector, as_floats, character, double, to_r

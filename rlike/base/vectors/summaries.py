@@ -11,7 +11,6 @@ from rlike.base.vectors.combine import concatenate, unlist
 from rlike.base.vectors.matching import match_positions
 from rlike.base.vectors.operands import (
     arithmetic_kind,
-    has_na,
     numeric_operand,
     recycled,
     vector_operand,
@@ -20,7 +19,7 @@ from rlike.base.vectors.operands import (
 from rlike.base.vectors.ordering import sort_key
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
-from rlike.numerics.arrays import NA, Floats, is_plain_nan
+from rlike.numerics.arrays import NA, Floats, has_na, is_plain_nan
 from rlike.numerics.order_statistics import median
 from rlike.numerics.sums import mean_of, wide_sum, widened
 from rlike.values import Data, Value, Vector, common_kind, double

@@ -11,6 +11,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Objects: TypeAlias = NDArray[np.object_]
 
+_SHORT = 4096
 # R's NA is the NaN whose low word is 1954. Hardware carries the payload through arithmetic.
 _NA_PAYLOAD = 1954
 NA: float = float(np.array(0x7FF8_0000_0000_0000 | _NA_PAYLOAD, np.uint64).view(np.float64))
@@ -22,13 +23,13 @@ def is_plain_nan(values: Floats) -> Bools:
 
 
 def least(values: NDArray[Any]) -> Any:
-    """`values.min()`, which takes five times as long on a short array. NaN if any is NaN."""
-    return values.item(values.argmin())
+    """The least entry, or NaN if there is one. On a short array `min` takes five times as long."""
+    return values.item(values.argmin()) if values.size < _SHORT else values.min()
 
 
 def greatest(values: NDArray[Any]) -> Any:
-    """`values.max()`, as `least` is `values.min()`."""
-    return values.item(values.argmax())
+    """The greatest entry, or NaN if there is one."""
+    return values.item(values.argmax()) if values.size < _SHORT else values.max()
 
 
 def has_na(values: Floats) -> bool:

@@ -31,7 +31,7 @@ from rlike.language.library import (
 )
 from rlike.session import current_session
 from rlike.syntax import Call, Symbol, call, deparse
-from rlike.values import Value, Vector, as_strings, character
+from rlike.values import Value, Vector, as_strings, character, make_matrix
 
 _DEPENDS = {"car": ["carData"], "tidyverse": ["magrittr"], "dplyr": ["magrittr"]}
 _ALWAYS_THERE = (*DEFAULT_PACKAGES, "datasets", "magrittr")

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
 from rlike.display import NamedVector
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
-from rlike.inference.variance_analysis import AovFit, MultipleAovFit, coef_aov, refuse_strata
+from rlike.inference.variance_analysis import (
+    AovFit,
+    MultipleAovFit,
+    coef_aov,
+    confint_aov,
+    refuse_strata,
+    vcov_aov,
+)
 from rlike.language import Formula, Promise, as_formula, disregards, r_function
 from rlike.models.accessors import residuals_lm
 from rlike.models.analysis_of_variance import anova_lm
@@ -17,10 +26,17 @@ from rlike.models.generalized.analysis_of_deviance import anova_glm
 from rlike.models.generalized.families import as_family
 from rlike.models.generalized.fit import GeneralizedFit, residuals_glm, weights_glm
 from rlike.models.generalized.fitting import Start, as_control, fit_generalized
+from rlike.models.generalized.negative_binomial import (
+    NegativeBinomialFit,
+    anova_negbin,
+    fit_negative_binomial,
+    summary_negbin,
+)
 from rlike.models.generalized.profiles import confint_glm
 from rlike.models.linear import LinearFit, left_out, refuse_aliased
 from rlike.models.multiple import MultipleFit
 from rlike.numerics.least_squares import DEFAULT_TOL
+from rlike.syntax import Symbol
 from rlike.values import Data
 
 __all__ = [
@@ -28,9 +44,11 @@ __all__ = [
     "GeneralizedLinearModel",
     "LinearModel",
     "MultipleLinearModel",
+    "NegativeBinomialModel",
     "PartitionedLinearModel",
     "aov",
     "glm",
+    "glm_nb",
     "lm",
 ]
 
@@ -174,6 +192,13 @@ class GeneralizedLinearModel(_SingleResponseVerbs, GeneralizedFit):
     confint = confint_glm
 
 
+class NegativeBinomialModel(NegativeBinomialFit, GeneralizedLinearModel):
+    """What `glm_nb` returns."""
+
+    summary = summary_negbin  # type: ignore[assignment]
+    anova = anova_negbin  # type: ignore[assignment]
+
+
 class MultipleLinearModel(_CommonVerbs, MultipleFit):
     """What `lm` returns for a matrix of responses."""
 
@@ -193,6 +218,8 @@ class AnalysisOfVariance(AovFit, LinearModel):
     """What `aov` returns. It has the verbs of a `LinearModel`, and two more."""
 
     coef = coef_aov
+    vcov = vcov_aov
+    confint = confint_aov
     summary = inference.summary_aov  # type: ignore[assignment]
     tukey_hsd = inference.tukey_hsd
     model_tables = inference.model_tables
@@ -262,6 +289,7 @@ def aov(
         origin, frame = ModelCall.of(aov, locals()), formula.frame
     else:
         origin, frame = specify(aov, locals())
+        origin = origin.in_written_order(("subset", "weights", "na_action", "offset"))
     kinds = AnalysisOfVariance, MultipleAnalysisOfVariance
     return fit_least_squares(*kinds, origin, frame, contrasts, left_out(x=False, y=False))
 
@@ -313,6 +341,36 @@ def glm(
     if not singular_ok:
         refuse_aliased(fit.solution, recipe)
     return fit
+
+
+@r_function("glm.nb", package="MASS")
+def glm_nb(
+    formula: Data,
+    data: Data = None,
+    weights: Promise | Data = None,
+    subset: Promise | Data = None,
+    na_action: Data = None,
+    start: Data = None,
+    *,
+    control: Data = None,
+    contrasts: Data = None,
+    maxit: int = 25,
+    init_theta: float | None = None,
+    link: Promise | str = "log",
+) -> NegativeBinomialModel:
+    """Fit a negative binomial model of counts, estimating its shape theta too.
+
+    The arguments are those of `glm`. Without `init_theta`, the first fit is Poisson.
+    """
+    origin, frame = specify(glm_nb, locals())
+    design, recipe = build_design(frame, contrasts)
+    control, link = as_control(control, maxit=maxit), models.poisson(link).link
+    parts = fit_negative_binomial(frame, design, link, init_theta, control, Start.of(start, frame))
+    if origin.values is None:  # R notes where it ended, so that `update` starts from there.
+        theta = float(f"{parts['shape'].theta:.10g}")
+        origin = replace(origin, node=origin.changed({"init_theta": theta, "link": Symbol(link)}))
+    shared = origin, frame, design, recipe, left_out(x=False)
+    return NegativeBinomialModel(*shared, **parts, tol=control.tol, control=control, source=None)
 
 
 def _check_method(method: str, supported: str) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TOOLS = Path(__file__).parent
-PACKAGES = ["datasets", "MASS", "carData", "faraway", "boot", "ISLR"]
+PACKAGES = ["datasets", "MASS", "carData", "faraway", "boot", "ISLR", "lmtest", "sandwich"]
 MAX_COMPRESSED_BYTES = 120_000
 LARGE_BUT_OFTEN_TAUGHT = {"Vocab", "Default"}
 

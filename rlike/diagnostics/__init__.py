@@ -1,10 +1,12 @@
 """Regression diagnostics: influence, collinearity, tests of a model's terms and assumptions."""
 
+from rlike.diagnostics import short_summaries  # noqa: F401
 from rlike.diagnostics.augmenting import augment
 from rlike.diagnostics.coefficient_tables import coefci, coeftest, compare_coefs, sumary
 from rlike.diagnostics.collinearity import Aliases, alias, vif
 from rlike.diagnostics.hypotheses import linear_hypothesis, lrtest, waldtest
 from rlike.diagnostics.influence_table import InfluenceMeasures, influence_measures
+from rlike.diagnostics.model_bootstrap import boot_model
 from rlike.diagnostics.nonlinear_functions import delta_method
 from rlike.diagnostics.outliers import OutlierTest, outlier_test
 from rlike.diagnostics.power_estimates import PowerTransform, power_transform
@@ -28,12 +30,13 @@ from rlike.diagnostics.row_measures import (
     stdres,
     studres,
 )
-from rlike.diagnostics.sandwiches import hccm, vcov_cl, vcov_hc
+from rlike.diagnostics.sandwiches import hccm, newey_west, vcov_cl, vcov_hc
 from rlike.diagnostics.serial_tests import (
     DurbinWatsonTest,
     bgtest,
     durbin_watson_test,
     dwtest,
+    raintest,
     resettest,
 )
 from rlike.diagnostics.term_tests import car_anova
@@ -54,6 +57,7 @@ __all__ = [
     "basic_power",
     "bc_power",
     "bgtest",
+    "boot_model",
     "box_tidwell",
     "bptest",
     "car_anova",
@@ -83,9 +87,11 @@ __all__ = [
     "loo_fitted",
     "lrtest",
     "ncv_test",
+    "newey_west",
     "outlier_test",
     "power_transform",
     "press",
+    "raintest",
     "resettest",
     "rstandard",
     "rstudent",

@@ -156,19 +156,20 @@ def sumary(object: Data) -> CoefficientSummary:
     """Print Faraway's short summary of a model, and return the full one."""
     fit = linear(object, "sumary")
     rank, aliased = fit.solution.rank, len(fit.estimates) - fit.solution.rank
+    places = max(0, current_session().options.digits - 2)
     if isinstance(fit, GeneralizedFit):
-        summary = summary_glm(fit)
+        summary, aliased = summary_glm(fit), 0  # faraway mentions them only for an lm.
         null, residual = fit.null_deviance, fit.residual_deviance
         footer = (
-            f"Dispersion parameter = {fit.dispersion:.5f}\n"
+            f"Dispersion parameter = {fit.dispersion:.{places}f}\n"
             * (fit.dispersion != 1)
-            + f"n = {fit.n_observations} p = {rank}\nDeviance = {residual:.5f} "
-            f"Null Deviance = {null:.5f} (Difference = {null - residual:.5f}) \n"
+            + f"n = {fit.n_observations} p = {rank}\nDeviance = {residual:.{places}f} "
+            f"Null Deviance = {null:.{places}f} (Difference = {null - residual:.{places}f}) \n"
         )
     else:
         summary = summary_lm(fit)
         footer = (
-            f"n = {fit.n_observations}, p = {rank}, Residual SE = {summary.sigma:.5f}, "
+            f"n = {fit.n_observations}, p = {rank}, Residual SE = {summary.sigma:.{places}f}, "
             f"R-Squared = {summary.r_squared:.2f}\n"
         )
     table = to_r(summary.coefficients)

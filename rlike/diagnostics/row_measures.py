@@ -13,9 +13,10 @@ from rlike.diagnostics.deletions import Deletions, linear, per_observation
 from rlike.display import Matrix, NamedVector, render
 from rlike.errors import RlikeError, warn
 from rlike.language import one_of, r_function
-from rlike.models.generalized.fit import GeneralizedFit
+from rlike.models.generalized.fit import GeneralizedFit, family
 from rlike.models.linear import LinearFit
 from rlike.models.multiple import MultipleFit
+from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
@@ -106,7 +107,8 @@ def influence(model: Data, do_coef: bool = True) -> Influence:
 def hatvalues(model: Data, infl: Influence | None = None) -> NamedVector:
     """The leverages: the diagonal of the hat matrix. Rows excluded for NA have zero."""
     single = model.fits[0] if isinstance(model, MultipleFit) else model
-    return _by_row("hatvalues", single, infl, lambda rows: rows.hat, fill=0.0)
+    values = _by_row("hatvalues", single, infl, lambda rows: rows.hat, fill=0.0)
+    return values if single is model else UnnamedInR.from_r(to_r(values))
 
 
 @r_function("hat", package="stats")
@@ -223,3 +225,24 @@ def _exact_deletions(model: Data, verb: str) -> Deletions:
     if isinstance(model, GeneralizedFit):
         raise RlikeError(f"'{verb}' is for linear models; cross-validate this one with cv.glm")
     return Deletions(linear(model, verb))
+
+
+@r_function("glm.diag", package="boot")
+def _glm_diagnostics(glmfit: LinearFit) -> dict[str, Any]:
+    variances = {
+        "gaussian": glmfit.residual_deviance / glmfit.residual_df,
+        "Gamma": glmfit.pearson_residuals @ glmfit.pearson_residuals / glmfit.residual_df,
+    }
+    variance = variances.get(family(glmfit).family, 1.0)
+    hat_values = glmfit.leverages
+    spreads = np.sqrt(variance * (1 - hat_values))
+    deviance, pearson = glmfit.deviance_residuals / spreads, glmfit.pearson_residuals / spreads
+    jackknife = np.sqrt((1 - hat_values) * deviance**2 + hat_values * pearson**2)
+    by_row = {
+        "res": np.sign(deviance) * jackknife,
+        "rd": deviance,
+        "rp": pearson,
+        "cook": hat_values * pearson**2 / ((1 - hat_values) * glmfit.solution.rank),
+    }
+    named = {name: glmfit.per_row(values) for name, values in by_row.items()}
+    return named | {"h": hat_values.copy(), "sd": np.sqrt(variance)}

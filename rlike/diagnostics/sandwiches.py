@@ -163,3 +163,39 @@ def _cluster_codes(fit: LinearFit, cluster: Data) -> Ints:
     if len(codes) != fit.frame.n_rows or codes.min() < 0:
         raise RlikeError(f"'cluster' must label each of the {fit.frame.n_rows} rows, with no NA")
     return codes
+
+
+@r_function("NeweyWest", package="sandwich")
+def newey_west(
+    x: Data, lag: int | None = None, *, prewhite: bool = True, adjust: bool = False
+) -> Matrix:
+    """Covariances that allow for unequal variances and for serial correlation up to `lag`.
+
+    Without a `lag`, Newey and West's (1994) rule chooses it. `prewhite` first takes out what a
+    first-order vector autoregression explains; `adjust` multiplies by n / (n - k).
+    """
+    fit = _with_residuals(x, "NeweyWest")
+    shares = kept_design(fit).dense() * _scores(fit)[:, None]
+    count, bread = len(shares), fit.solution.unscaled_covariance
+    if prewhite:
+        carried = np.linalg.lstsq(shares[:-1], shares[1:])[0]
+        shares = shares[1:] - shares[:-1] @ carried
+        bread = np.linalg.solve(np.eye(len(carried)) - carried, bread)
+    if lag is None:
+        slopes = shares[:, fit.frame.terms.intercept and shares.shape[1] > 1 :]
+        lag = _automatic_lag(slopes.sum(axis=1), count, prewhite)
+    if lag < 0:
+        raise RlikeError(f"'lag' must not be negative, but is {lag}")
+    meat = shares.T @ shares
+    for j in range(1, min(lag + 1, len(shares))):
+        products = shares[:-j].T @ shares[j:]
+        meat += (1 - j / (lag + 1)) * (products + products.T)
+    scale = count / fit.residual_df if adjust else 1.0
+    return Matrix.of(scale * (bread.T @ meat @ bread), fit.kept_names, fit.kept_names)
+
+
+def _automatic_lag(series: Floats, count: int, prewhitened: bool) -> int:
+    lags = np.arange(1, int((3 if prewhitened else 4) * (count / 100) ** (2 / 9)) + 1)
+    products = np.array([series[:-j] @ series[j:] for j in lags])
+    ratio = 2 * (lags @ products) / (series @ series + 2 * products.sum())
+    return int(1.1447 * (ratio * ratio * count) ** (1 / 3))

@@ -249,3 +249,25 @@ def resettest(
     return LmTest(
         "RESET test", data_label(formula=formula), p_value, named({"RESET": statistic}), named(dfs)
     )
+
+
+@r_function("raintest", package="lmtest")
+def raintest(
+    formula: Data,
+    fraction: float = 0.5,
+    order_by: Data = None,
+    center: float = 0.5,
+    data: Data = None,
+) -> LmTest:
+    """Utts's rainbow test: whether the middle `fraction` of the rows fits better than them all."""
+    fit = bare_regression(formula, data)
+    count, rank = fit.frame.n_rows, fit.solution.rank
+    first, size = math.ceil((count - 1) * (center - fraction / 2)), int(fraction * count)
+    if first < 0 or first + size > count or not rank < size < count:
+        raise RlikeError("'fraction' and 'center' must pick some of the rows, and enough to fit")
+    rows = ordering(fit, order_by, data)[first : first + size]
+    inner = regress(kept_design(fit).take(rows), fit.response[rows]).rss
+    dfs = {"df1": count - size, "df2": size - rank}
+    statistic = (fit.solution.rss - inner) / dfs["df1"] / (inner / dfs["df2"])
+    p_value, label = float(f_tail(statistic, *dfs.values())), data_label(formula=formula)
+    return LmTest("Rainbow test", label, p_value, named({"Rain": statistic}), named(dfs))

@@ -59,6 +59,8 @@ def _with_contrasts(
     how_many: int | None = None,
     dots: Dots | None = None,
 ) -> Vector:
+    if object.kind == "character":  # New data often give a factor's levels as text.
+        object = call_function("factor", object)
     if not object.is_factor:
         raise RlikeError("object not interpretable as a factor; write C(factor(x), ...)")
     if contr is None:

@@ -47,7 +47,7 @@ def model_frame(
         extras={str(name): promise for name, promise in extras.items()},
         allow_empty=True,
     )
-    return Table.from_r(to_r(_with_xlev(frame, xlev)))
+    return Table.from_r(to_r(with_xlev(frame, xlev)))
 
 
 @r_function("model.matrix", "model.matrix.default", package="stats", generic=True)
@@ -59,7 +59,7 @@ def model_matrix(
     if isinstance(table, Vector) and "terms" in table.attrs:
         frame = _as_model_frame(table).with_terms(terms_of(formula, column_names(table)))
     else:
-        frame = _with_xlev(
+        frame = with_xlev(
             build_frame(formula, data, drop_unused_levels=False, allow_empty=True), xlev
         )
     return Matrix.from_r(design_matrix(frame, *build_design(frame, contrasts_arg)))
@@ -69,7 +69,8 @@ def _formula(source: Any) -> Formula:
     return source if isinstance(source, Formula) else formula_of(source)
 
 
-def _with_xlev(frame: ModelFrame, xlev: Data) -> ModelFrame:
+def with_xlev(frame: ModelFrame, xlev: Data) -> ModelFrame:
+    """The frame with the levels that `xlev` lists for its factors."""
     wanted = as_vector(to_r(xlev))
     named = dict(frame.named)
     for name, levels in zip(column_names(wanted) or (), wanted.data, strict=False):

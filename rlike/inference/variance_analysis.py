@@ -10,6 +10,7 @@ import numpy as np
 
 from rlike.display import (
     AnovaTable,
+    Matrix,
     PrintStyle,
     call_text,
     printer,
@@ -25,6 +26,7 @@ from rlike.models.analysis_of_variance import term_sums
 from rlike.models.distributions import f_tail
 from rlike.models.linear import LinearFit, model_digits
 from rlike.models.multiple import MultipleFit
+from rlike.models.uncertainty import covariance_matrix, intervals, standard_errors
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import format_numbers, zap_small
 from rlike.session import current_session
@@ -200,3 +202,17 @@ def _render_summary(listing: Vector, style: PrintStyle) -> str:
 def coef_aov(object: AovFit, complete: bool = False) -> Any:
     """The coefficients. Unlike those of `lm`, the aliased are left out unless `complete`."""
     return coef.__wrapped__(object, complete)  # type: ignore[attr-defined]
+
+
+@r_method("vcov", on=AovFit)
+def vcov_aov(object: AovFit, complete: bool = False) -> Matrix:
+    """The covariances of the coefficients, without the aliased unless `complete`."""
+    return covariance_matrix(object, object.dispersion, complete)
+
+
+@r_method("confint", on=AovFit)
+def confint_aov(object: AovFit, parm: Data = None, level: float = 0.95) -> Matrix:
+    """Confidence intervals for the coefficients that are not aliased."""
+    kept = object.solution.kept
+    estimates, errors = object.estimates[kept], standard_errors(object)[kept]
+    return intervals(estimates, errors, object.kept_names, parm, level, object.residual_df)

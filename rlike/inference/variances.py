@@ -54,10 +54,12 @@ def var_test(
             estimate / scipy.special.fdtri(m, n, above),
         )
     f = estimate / ratio
+    upper = scipy.special.fdtrc(m, n, f)
+    lower = 1 - upper if upper < 0.5 else scipy.special.fdtr(m, n, f)
     return HTest(
         "F test to compare two variances",
         label,
-        choose_tail(alternative, scipy.special.fdtr(m, n, f), scipy.special.fdtrc(m, n, f)),
+        choose_tail(alternative, lower, 1 - lower),  # R subtracts, so tiny p-values are coarse.
         statistic=named({"F": f}),
         parameter=NamedVector.from_r(integer([m, n], ["num df", "denom df"])),
         conf_int=Interval(limits, conf_level),

@@ -9,8 +9,10 @@ import numpy as np
 from rlike.display import Matrix, NamedVector, UnnamedInR, as_result
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import design_matrix, recode
+from rlike.formulas.frame import build_frame
+from rlike.formulas.frame_functions import with_xlev
 from rlike.formulas.terms import Terms
-from rlike.language import Formula, disregards, one_of, r_function, r_method
+from rlike.language import Formula, Promise, disregards, one_of, r_function, r_method
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.linear import DesignedFit, LinearFit
 from rlike.models.term_effects import term_effects
@@ -182,8 +184,18 @@ def _terms(x: Fit) -> Terms:
 
 
 @r_method("model.frame", on=Fit)
-def _model_frame(formula: Fit) -> Any:
-    return as_result(to_r(formula.frame))
+def _model_frame(
+    formula: Fit, data: Data = None, na_action: Data = None, subset: Promise | Data = None
+) -> Any:
+    """The fit's own frame, or the same variables of other data or rows."""
+    given = {"data": data, "na_action": na_action, "subset": subset}
+    changes = {name: value for name, value in given.items() if value is not None}
+    terms = formula.frame.terms
+    if not changes:
+        return as_result(to_r(formula.frame))
+    arguments = formula.origin.frame_arguments(terms.env, leaving=changes) | changes
+    frame = build_frame(terms, **arguments, drop_unused_levels=False)
+    return as_result(to_r(with_xlev(frame, part_of(formula, "xlevels", "model.frame"))))
 
 
 @r_method("model.matrix", on=DesignedFit)

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -27,12 +27,23 @@ from rlike.language import (
     matched_call,
     written,
 )
+from rlike.language.evaluator import current_frame
 from rlike.language.matching import DOTS, match_arguments
-from rlike.syntax import Argument, Call, Constant, Node, Symbol, all_names, parse_expression
+from rlike.syntax import (
+    Argument,
+    Call,
+    Constant,
+    Node,
+    Symbol,
+    all_names,
+    all_vars,
+    parse_expression,
+)
 from rlike.values import as_node, python_name, r_name, to_r
 
 # From Python, text for one of these is R code.
 _CODE_ARGUMENTS = frozenset({"subset", "weights", "offset", "na_action", "family"})
+_FRAME_ARGUMENTS = frozenset({"data", "subset", "weights", "offset", "na_action"})
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,35 @@ class ModelCall:
             hint = did_you_mean(name, parameters)
             raise UnsupportedError(f"{self.function.__name__}() has no argument '{name}'{hint}")
         return target
+
+    def in_written_order(self, dotted: Collection[str]) -> ModelCall:
+        """The call as R shows it: what R takes through `...` stays in the script's order."""
+        frame = current_frame.get()
+        if self.values is not None or frame is None:
+            return self
+        names = [self.parameter(name) for name, _ in frame.arguments if name]
+        given = {python_name(argument.name or ""): argument for argument in self.node.args}
+        queue = (given[name] for name in names if name in dotted and name in given)
+        arguments = [next(queue, each) if name in dotted else each for name, each in given.items()]
+        return replace(self, node=Call(self.node.function, arguments))
+
+    def frame_arguments(self, *homes: Environment, leaving: Collection[str] = ()) -> dict[str, Any]:
+        """The arguments that made the model frame, but for those in `leaving`.
+
+        A script's `data` is evaluated again, in the first of `homes` that can.
+        """
+        codes = {python_name(name): node for name, node in self.node.args if name}
+        every: Mapping[str, Any] = codes if self.values is None else self.values
+        given = {name: every[name] for name in every.keys() & _FRAME_ARGUMENTS - set(leaving)}
+        if self.values is None:
+            for name in given.keys() & {"data", "na_action"}:
+                known = (home for home in homes if all(map(home.has, all_vars(given[name]))))
+                given[name] = evaluate(given[name], next(known, homes[0]))
+        return given
+
+    def named(self, name: str) -> ModelCall:
+        """The call under the name that R gives it, whatever the script wrote."""
+        return replace(self, node=Call(Symbol(name), self.node.args))
 
     def again(self, changes: Mapping[str, Any]) -> Any:
         """Fit again with other arguments."""

@@ -67,16 +67,18 @@ def _effects_of_term(fit: LinearFit, number: int, use_na: bool) -> NamedVector:
     names = [fit.frame.names[at] for at in fit.frame.terms.terms[number - 1]]
     if any(name in names and len(suffixes) > 1 for name, suffixes in recipe.numerics):
         raise UnsupportedError(f"dummy.coef() does not support the matrix term {label}")
-    crossed = [factor for factor in recipe.factors if factor.name in names]
+    crossed = [
+        factor for factor in recipe.factors if factor.name in names and not factor.is_logical
+    ]
     sizes = [len(factor.levels) for factor in crossed]
     count = int(np.prod(sizes))
     grid = np.indices(sizes[::-1]).reshape(len(sizes), count)[::-1]  # The first varies fastest.
     codes = {factor.name: row for factor, row in zip(crossed, grid, strict=True)}
     columns = {name: double(np.ones(count * len(suffixes))) for name, suffixes in recipe.numerics}
     for factor in recipe.factors:
-        columns[factor.name] = make_factor(
-            codes.get(factor.name, np.zeros(count, int)), factor.levels
-        )
+        # R takes a logical as the number 1, which is the level that its contrast is highest for.
+        usual = np.full(count, factor.contrasts.array[:, 0].argmax() * factor.is_logical)
+        columns[factor.name] = make_factor(codes.get(factor.name, usual), factor.levels)
     own = np.flatnonzero(recipe.assign == number)
     coding, aliased = recipe.design(columns, count).select(own).dense(), fit.solution.aliased[own]
     values = coding[:, ~aliased] @ fit.estimates[own[~aliased]]

@@ -7,14 +7,15 @@ from contextlib import nullcontext
 import numpy as np
 
 from rlike.base.distributions.draws import rbinom, rnorm, rpois
+from rlike.base.distributions.saved_seeds import SavedSeed
 from rlike.display import Table
 from rlike.errors import RlikeError, UnsupportedError, warn
-from rlike.language import r_function
+from rlike.language import call_function, r_function
 from rlike.models.fit import refuse_object
 from rlike.models.generalized.fit import GeneralizedFit, family
 from rlike.models.linear import LinearFit
 from rlike.numerics.random.stream import private_stream
-from rlike.values import Data, Vector, double, make_factor, make_matrix, to_r
+from rlike.values import Data, RowNames, Vector, double, make_factor, make_matrix, to_r
 
 
 @r_function("simulate", package="stats", generic=True)
@@ -27,9 +28,17 @@ def simulate(object: Data, nsim: int = 1, seed: int | None = None) -> Table:
         refuse_object("simulate", object)
     if nsim < 1:
         raise RlikeError(f"'nsim' must be at least 1, but is {nsim}")
+    start = to_r(SavedSeed() if seed is None else _with_kinds(seed))
     with nullcontext() if seed is None else private_stream(seed):
         columns = {f"sim_{number + 1}": _draw(object) for number in range(nsim)}
-    return Table.of(columns, object.frame.row_names)
+    rows = RowNames(object.frame.row_names.data)  # R spells them out, even if they are 1 to n.
+    table = to_r(Table.of(columns, object.frame.row_names))
+    return Table.from_r(table.with_attrs({"row.names": rows, "seed": start}))
+
+
+def _with_kinds(seed: int) -> Vector:
+    kinds = call_function("as.list", call_function("RNGkind"))
+    return double(seed).with_attrs(kind=kinds)
 
 
 def _draw(fit: LinearFit) -> Vector:

@@ -19,7 +19,7 @@ from rlike.numerics.design import Design
 from rlike.numerics.least_squares import DEFAULT_TOL, Solution, Triangle
 from rlike.numerics.links import LINKS
 from rlike.numerics.threads import map_in_threads, split_rows
-from rlike.numerics.variances import VARIANCES
+from rlike.numerics.variances import variance_function
 
 _ROWS_IN_CACHE = 2**14
 _PASSES_A_ROW = 8
@@ -64,17 +64,17 @@ class Scoring(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """All of a generalised linear model but its design. `link` and `variance` are names."""
+    """All of a generalised linear model but its design. `link` is a name."""
 
     link: str
-    variance: str
+    variance: str | float
     y: Floats
     weights: Floats
     offset: Floats | None
 
     def at(self, eta: Floats) -> Point:
         """Evaluate everything in one pass, a cache's worth of rows at a time."""
-        link, variance = LINKS[self.link], VARIANCES[self.variance]
+        link, variance = LINKS[self.link], variance_function(self.variance)
         mu, response, weights = (np.empty(len(eta)) for _ in range(3))
 
         def evaluate(rows: slice) -> tuple[float, bool]:
@@ -100,7 +100,7 @@ class Problem:
     def deviances(self, mu: Floats) -> Floats:
         """Each row's share of the deviance."""
         with np.errstate(all="ignore"):
-            return self.weights * VARIANCES[self.variance].deviances(self.y, mu)
+            return self.weights * variance_function(self.variance).deviances(self.y, mu)
 
     def working_residuals(self, point: Point) -> Floats:
         return (self.y - point.mu) / LINKS[self.link].slope(point.eta)

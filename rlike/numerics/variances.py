@@ -39,3 +39,16 @@ VARIANCES = {
     ),
     "mu^3": Variance(lambda mu: mu**3, lambda y, mu: np.square((y - mu) / mu) / y, all_positive),
 }
+
+
+def variance_function(kind: str | float) -> Variance:
+    """One by its name, or the negative binomial's by its shape theta."""
+    if isinstance(kind, str):
+        return VARIANCES[kind]
+    return Variance(
+        lambda mu: mu + mu * mu / kind,
+        lambda y, mu: (
+            2 * (y * np.log(np.maximum(y, 1) / mu) - (y + kind) * np.log((y + kind) / (mu + kind)))
+        ),
+        all_positive,
+    )

@@ -9,6 +9,7 @@ from rlike.robust.correlation import pbcor, pcor, spear, wincor
 from rlike.robust.loess_fit import loess, loess_control
 from rlike.robust.outliers import outbox
 from rlike.robust.psi import psi_bisquare, psi_hampel, psi_huber
+from rlike.robust.resistant import lqs
 from rlike.robust.rlm_fit import rlm
 from rlike.robust.smoothers import loess_smooth, lowess
 
@@ -18,6 +19,7 @@ __all__ = [
     "loess_control",
     "loess_smooth",
     "lowess",
+    "lqs",
     "outbox",
     "pbcor",
     "pcor",

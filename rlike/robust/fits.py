@@ -11,11 +11,12 @@ from rlike import formulas, graphics, models
 from rlike.display import NamedVector
 from rlike.errors import RlikeError
 from rlike.formulas.frame import ModelFrame
+from rlike.language import Formula, as_formula, call_function
 from rlike.models.fit import Components
 from rlike.models.linear import DesignedFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
-from rlike.values import record
+from rlike.values import Vector, character, double, make_frame, make_matrix, record
 
 
 class RobustModel(DesignedFit):
@@ -76,3 +77,18 @@ def single_response(method: str, frame: ModelFrame) -> Floats:
         raise RlikeError(f"{method} takes one response, not a matrix")
     frame.refuse_non_finite()
     return response if frame.offset is None else response - frame.offset
+
+
+def matrix_model(x: Vector, y: Vector, intercept: bool) -> tuple[Formula, Vector, tuple[str, ...]]:
+    """A formula and data that regress `y` on the columns of `x`, and MASS's names for those."""
+    matrix = call_function("as.matrix", x)
+    if not matrix.is_numeric or not y.is_numeric or matrix.n_rows != len(y):
+        raise RlikeError("'x' and 'y' must be numbers, with a row of 'x' for each value of 'y'")
+    if matrix.is_na().any() or y.is_na().any():
+        raise RlikeError("missing values are not allowed in 'x' or 'y'; use a formula")
+    rows, columns = matrix.dimnames or (None, None)
+    count = matrix.array.shape[1]
+    names = [f"X{j + 1}" for j in range(count)] if columns is None else columns.tolist()
+    labels = y.attrs.get("names") if rows is None else character(rows)
+    data = make_frame([double(y.data), make_matrix(matrix.array)], ["y", "x"], labels)
+    return as_formula("y ~ x" if intercept else "y ~ 0 + x"), data, tuple(names)

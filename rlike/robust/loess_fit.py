@@ -22,7 +22,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import number_text, round_decimals
 from rlike.numerics.local_polynomials import LocalModel
 from rlike.numerics.loess import MOST_PREDICTORS, LoessSettings, LoessSurface, fit_loess
-from rlike.robust.arguments import in_written_order, require_positive, require_range
+from rlike.robust.arguments import require_positive, require_range
 from rlike.robust.results import ListResult
 from rlike.robust.smoothers import Family, require_local_model
 from rlike.robust.surfaces import SurfaceFit, surface_sample
@@ -200,7 +200,7 @@ def loess(
         settings = settings._replace(iterations=1)
     one_of("method", method, Literal["loess"])
     return LoessFit(
-        in_written_order(origin, LoessSettings._fields),
+        origin.in_written_order(LoessSettings._fields),
         frame,
         *build_design(frame),
         left_out(model=model),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,8 +13,18 @@ from rlike.base.overview import summary
 from rlike.display import UnnamedInR, call_text, render
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.formulas.design import build_design
-from rlike.language import Formula, Promise, one_of, r_function
+from rlike.language import (
+    Dots,
+    Formula,
+    Promise,
+    call_function,
+    matched_call,
+    one_of,
+    r_function,
+    r_method,
+)
 from rlike.language.evaluator import Function
+from rlike.language.forms import registered
 from rlike.models.accessors import coef, part_of
 from rlike.models.calls import specify
 from rlike.models.fit import Components
@@ -23,16 +34,11 @@ from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.least_squares import Solution
 from rlike.numerics.robust.m_estimation import Iteration, MEstimate, Problem, m_estimate
 from rlike.numerics.robust.resistant_starts import S_TUNING, least_trimmed_squares, s_estimate
-from rlike.robust.arguments import (
-    as_r_function,
-    in_written_order,
-    require_positive,
-    require_range,
-    unqualified,
-)
-from rlike.robust.fits import LineFit, single_response
+from rlike.robust.arguments import as_r_function, require_positive, require_range
+from rlike.robust.fits import LineFit, matrix_model, single_response
 from rlike.robust.psi import psi_huber
 from rlike.values import Data, Vector, as_floats, double, logical, record, to_r
+from rlike.values.builders import Texts
 
 Method: TypeAlias = Literal["M", "MM"]
 ScaleRule: TypeAlias = Literal["MAD", "Huber", "proposal 2"]
@@ -197,7 +203,7 @@ def rlm(
     if not result.converged:
         warn(f"'rlm' failed to converge in {maxit} steps")
     origin, unkept = (
-        in_written_order(unqualified(origin), _THROUGH_DOTS),
+        origin.named("rlm").in_written_order(_THROUGH_DOTS),
         left_out(model=model, x=x_ret, y=y_ret),
     )
     return RobustFit(
@@ -251,3 +257,34 @@ def _start(problem: Problem, first: Solution, init: Data) -> Floats:
     if len(start) != problem.design.n_columns or not np.isfinite(start).all():
         raise RlikeError(f"'init' must give {problem.design.n_columns} finite coefficients")
     return start
+
+
+class _MatrixFit(RobustFit):
+    """A fit to a matrix. Its rows have names only if the matrix or the response had."""
+
+    def per_row(self, values: Floats, column_names: Texts | None = None) -> Any:
+        is_named = not isinstance(self.frame.row_names.labels, range)
+        return super().per_row(values, column_names) if is_named else values
+
+
+@r_method("rlm", on=("matrix", "data.frame", "numeric"))
+def _rlm_of_matrix(x: Vector, y: Vector, dots: Dots) -> RobustFit:
+    formula, data, names = matrix_model(x, y, intercept=False)
+    fit = call_function(registered("MASS", "rlm"), formula, data, dots)
+    code = matched_call(_rlm_of_matrix)
+    assert code is not None
+    changes = {
+        "origin": replace(fit.origin, node=code).named("rlm"),
+        "recipe": replace(fit.recipe, names=names),
+    }
+    return _MatrixFit(**{each.name: getattr(fit, each.name) for each in fields(fit)} | changes)
+
+
+@r_method("residuals", on=_MatrixFit)
+def _residuals(object: _MatrixFit) -> Any:
+    return object.component("residuals")
+
+
+@r_method("fitted", on=_MatrixFit)
+def _fitted(object: _MatrixFit) -> Any:
+    return object.component("fitted.values")

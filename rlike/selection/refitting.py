@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import singledispatch
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,13 @@ from rlike.formulas.design import build_design
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.formulas.recipe import Recipe
 from rlike.formulas.terms import Terms
-from rlike.language import Environment, evaluate
+from rlike.language import Environment
 from rlike.models.fit import refuse_object
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, reduce_frame
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
-from rlike.syntax import all_vars
-from rlike.values import Data, python_name
+from rlike.values import Data
 
 
 def selectable(model: Data, verb: str) -> LinearFit:
@@ -62,22 +61,13 @@ class Refitter:
         if widest.omitted is None and set(terms.expansion.variable_names) <= set(widest.names):
             frame = widest.with_terms(terms)
         else:
-            frame = self._widest = self._evaluated(terms)
+            frame = self._widest = build_frame(
+                terms, **self.fit.origin.frame_arguments(*self.homes)
+            )
         contrasts = {
             name: each for name, each in self.fit.recipe.contrasts.items() if name in frame.named
         }
         return Designed(frame, *build_design(frame, contrasts))
-
-    def _evaluated(self, terms: Terms) -> ModelFrame:
-        origin = self.fit.origin
-        given: dict[str, Any] = dict(origin.values or {})
-        if origin.values is None:
-            given = {python_name(name): node for name, node in origin.node.args if name}
-            for name in given.keys() & {"data", "na_action"}:
-                known = (home for home in self.homes if all(map(home.has, all_vars(given[name]))))
-                given[name] = evaluate(given[name], next(known, self.homes[0]))
-        wanted = given.keys() & {"data", "subset", "weights", "offset", "na_action"}
-        return build_frame(terms, **{name: given[name] for name in wanted})
 
     def triangle(self, designed: Designed) -> Triangle:
         """The least-squares triangle of a design."""

@@ -183,14 +183,13 @@ class BestSubsets(Record):
     def __str__(self) -> str:
         first = int(self.predictors.intercept)
         flags = np.column_stack([to_r(self.force_in).data, to_r(self.force_out).data])[first:]
-        method = "'sequential replacement'" if self.method == "seqrep" else self.method
         return (
             "Subset selection object\n"
             + (f"Call: {call_text(self.call)}\n" if self.call else "")
             + f"{len(self.shown)} Variables {' (and intercept)' * first}\n"
             + render(make_matrix(flags > 0, self.xnames[first:], ["Forced in", "Forced out"]))
             + f"{self.nbest} subsets of each size up to {self.largest}\n"
-            + f"Selection Algorithm: {method}\n"
+            + f"Selection Algorithm: {self.method}\n"
         )
 
 

@@ -77,52 +77,40 @@ def _sums_with_each(rest: Floats, limits: Floats) -> Floats:
     return np.where(is_new, np.einsum("ij,ij->j", residuals, residuals), np.inf)
 
 
-def forward(columns: Columns, leaders: Leaders, replacing: bool = False) -> list[int]:
-    """Add the best column each time; if `replacing`, then swap columns while that helps."""
+def forward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
+    """Add the best column each time. The runners-up are, as in leaps, the other candidates of each
+    step and the leading runs of the independent columns `start`."""
+    if leaders.n_best > 1:
+        _offer_leading_runs(columns, leaders, start)
     chosen: list[int] = []
     while len(chosen) < leaders.largest:
-        best, rss = _best_addition(columns, leaders, chosen)
-        if np.isinf(rss):
+        sums = columns.sums_with_each(chosen)
+        order = np.argsort(sums, kind="stable")[: leaders.n_best].tolist()
+        if np.isinf(sums[order[0]]):
             break
-        chosen.append(best)
-        if replacing:
-            chosen = _after_replacements(columns, leaders, chosen, rss)
+        for column in order:
+            leaders.offer([*chosen, column], sums[column])
+        chosen.append(order[0])
     return chosen
-
-
-def _best_addition(columns: Columns, leaders: Leaders, chosen: list[int]) -> tuple[int, float]:
-    sums = columns.sums_with_each(chosen)
-    order = np.argsort(sums, kind="stable")[: leaders.n_best].tolist()
-    for column in order:
-        leaders.offer([*chosen, column], sums[column])
-    return order[0], sums[order[0]]
-
-
-def _after_replacements(
-    columns: Columns, leaders: Leaders, chosen: list[int], rss: float
-) -> list[int]:
-    while True:
-        others = [chosen[:at] + chosen[at + 1 :] for at in range(len(chosen))]
-        swaps = [(*_best_addition(columns, leaders, rest), rest) for rest in others]
-        column, lowest, rest = min(swaps, key=lambda swap: swap[1])
-        if column in chosen or lowest >= rss:
-            return chosen
-        chosen, rss = [*rest, column], lowest
 
 
 def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
     """Drop the least useful of the independent columns `start` each time. They are returned with
-    the longest to survive first."""
+    the longest to survive first. The runners-up are, as in leaps, leading runs of the survivors."""
     chosen, dropped = list(start), list[int]()
     while chosen:
         triangle = stacked_triangles(columns.matrix[:, [*chosen, -1]])
-        rss, costs = triangle[-1, -1] ** 2, _costs(triangle[None])[0]
-        leaders.offer(chosen, rss)
-        order = np.argsort(costs, kind="stable")[: leaders.n_best].tolist()
-        for at in order:
-            leaders.offer(chosen[:at] + chosen[at + 1 :], rss + costs[at])
-        dropped.append(chosen.pop(order[0]))
+        leaders.offer(chosen, triangle[-1, -1] ** 2)
+        if leaders.n_best > 1:
+            _offer_leading_runs(columns, leaders, chosen)
+        dropped.append(chosen.pop(int(_costs(triangle[None])[0].argmin())))
     return dropped[::-1]
+
+
+def _offer_leading_runs(columns: Columns, leaders: Leaders, order: list[int]) -> None:
+    effects = stacked_triangles(columns.matrix[:, [*order, -1]])[:, -1]
+    for size in range(1, len(order) + 1):
+        leaders.offer(order[:size], effects[size:] @ effects[size:])
 
 
 def stacked_triangles(matrices: Floats) -> Floats:

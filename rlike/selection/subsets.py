@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from rlike.display import Matrix
-from rlike.errors import RlikeError, did_you_mean, warn
+from rlike.errors import RlikeError, UnsupportedError, did_you_mean, warn
 from rlike.formulas.design import build_design
 from rlike.formulas.frame import build_frame
 from rlike.language import (
@@ -60,10 +60,12 @@ def regsubsets(
 
     x: a formula; or a matrix of predictors, with the response second or as `y`.
     force_in, force_out: columns, by name or by number from 1, that every subset has or lacks.
-    method: "exhaustive" is exact; the others add, drop or replace one column at a time.
+    method: "exhaustive" is exact; "forward" and "backward" add or drop one column at a time.
     really_big: must be true for an exhaustive search of more than 50 columns.
     """
     method, code = one_of("method", method, Method), None
+    if method == "seqrep":
+        raise UnsupportedError('method = "seqrep" is not supported; "exhaustive" is exact')
     if isinstance(x, Formula | str):
         formula = as_formula(x)
         code = _call(formula, data)
@@ -200,8 +202,8 @@ def _search(
     order = []
     if method == "backward":
         order = subset_search.backward(columns, leaders, independent)
-    elif method != "exhaustive":
-        order = subset_search.forward(columns, leaders, replacing=method == "seqrep")
+    elif method == "forward":
+        order = subset_search.forward(columns, leaders, independent)
     else:
         with progress("regsubsets") as report:
             subset_search.exhaustive(columns, leaders, report)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from rlike.base.distributions.saved_seeds import SavedSeed
 from rlike.display import render
 from rlike.errors import RlikeError, warn
 from rlike.language import matched_call, r_function, subset_rows, written
@@ -145,8 +146,9 @@ class PredictionError(Record):
     call: Call
     k: float
     delta: Floats
+    seed: SavedSeed
 
-    r_components: ClassVar[tuple[str, ...]] = ("call", "K", "delta")
+    r_components: ClassVar[tuple[str, ...]] = ("call", "K", "delta", "seed")
 
     def __str__(self) -> str:
         return render(as_vector(self))
@@ -169,6 +171,7 @@ def cv_glm(
             "drop those with NA first"
         )
     n_folds = _fold_count(count if k is None else k, count)
+    seed = SavedSeed()
     folds = sample_positions(current_stream(), n_folds * -(-count // n_folds), count) % n_folds
 
     def cost_of(observed: Floats, predicted: Floats) -> float:
@@ -186,7 +189,7 @@ def cv_glm(
             estimate += held.mean() * cost_of(y[held], predicted[held])
             correction -= held.mean() * cost_of(y, predicted)
     code = matched_call(cv_glm) or call("cv_glm", written("data", data), written("glmfit", glmfit))
-    return PredictionError(code, float(n_folds), np.array([estimate, estimate + correction]))
+    return PredictionError(code, float(n_folds), np.array([estimate, estimate + correction]), seed)
 
 
 def _fold_count(wanted: float, count: int) -> int:

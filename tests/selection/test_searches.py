@@ -50,13 +50,9 @@ def test_a_dependent_column_can_still_be_the_best():
     )
 
 
-def test_replacement_improves_on_forward_selection(mtcars):
-    forward, replaced, best = (
-        regsubsets("mpg ~ .", mtcars, method=each).summary().rss
-        for each in ("forward", "seqrep", "exhaustive")
-    )
-    assert replaced[3] == pytest.approx(best[3])
-    assert replaced[3] < forward[3]
+def test_sequential_replacement_is_refused(mtcars):
+    with pytest.raises(RlikeError, match="seqrep"):
+        regsubsets("mpg ~ .", mtcars, method="seqrep")
 
 
 def test_a_stepped_fit_is_an_ordinary_fit(mtcars, capsys):

@@ -29,7 +29,7 @@ from rlike.values import (
 )
 
 _FOLDER = Path(__file__).parents[2] / "datasets"
-DATA_PACKAGES = ("datasets", "carData", "MASS", "faraway", "ISLR", "boot")
+DATA_PACKAGES = ("datasets", "carData", "MASS", "faraway", "ISLR", "boot", "lmtest", "sandwich")
 _HOLDS_THE_DATA_OF = {"car": "carData"}
 
 
@@ -100,8 +100,8 @@ def _not_found(topic: str, packages: Collection[str]) -> str:
 def data(name: str, package: str | None = None) -> Any:
     """One of R's data sets, such as `data("mtcars")`, as a DataFrame, a Series or an array.
 
-    Without `package`, the first of datasets, carData, MASS, faraway, ISLR and boot to have it is
-    used. A topic of several objects, such as "state", gives a dict of them.
+    Without `package`, the first of datasets, carData, MASS, faraway, ISLR, boot, lmtest and
+    sandwich to have it is used. A topic of several objects, such as "state", gives a dict of them.
     """
     packages = [_HOLDS_THE_DATA_OF.get(package, package)] if package else DATA_PACKAGES
     found = _find(name, packages)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from rlike.base.distributions.saved_seeds import SavedSeed
 from rlike.base.vectors.operands import without_na
 from rlike.display import as_result, call_text, render
 from rlike.errors import RlikeError, UnsupportedError
@@ -80,6 +81,7 @@ class Bootstrap(Record):
     call: Call
     estimator: Statistic
     positions: Ints | None
+    seed: SavedSeed
 
     r_class: ClassVar[tuple[str, ...]] = ("boot",)
 
@@ -104,7 +106,7 @@ class Bootstrap(Record):
             return np.array([summary(known) if len(known) >= fewest else NA for known in columns])
 
     def component_names(self) -> tuple[str, ...]:
-        names = ("t0", "t", "R", "data", "statistic", "sim", "call")
+        names = ("t0", "t", "R", "data", "seed", "statistic", "sim", "call")
         return names if self.sim == "parametric" else (*names, "stype", "strata", "weights")
 
     def component(self, name: str) -> Any:
@@ -164,6 +166,7 @@ def boot(
     if R < 1:
         raise RlikeError(f"'R' must be a positive number of resamples, not {R}")
     estimator = Statistic(statistic, data, stype, _strata(data, strata), arguments)
+    seed = SavedSeed()
     if sim == "parametric":
         positions, original = None, estimator.of(data)
         values = (estimator.of(ran_gen(data, mle) if ran_gen else data) for _ in range(R))
@@ -173,7 +176,7 @@ def boot(
         original = estimator.of_rows(np.arange(len(estimator.strata)))
         values = (estimator.of_rows(row) for row in positions)
     return Bootstrap(
-        as_result(original), _stacked(values, original), sim, call, estimator, positions
+        as_result(original), _stacked(values, original), sim, call, estimator, positions, seed
     )
 
 

@@ -16,8 +16,9 @@ from rlike.language import (
 )
 from rlike.language.library import EVERY_FUNCTION
 from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.decimals import format_numbers
 from rlike.numerics.links import LINKS, Curve
-from rlike.numerics.variances import VARIANCES
+from rlike.numerics.variances import VARIANCES, variance_function
 from rlike.syntax import Constant, Node, Symbol, call, deparse, parse_expression
 from rlike.values import Data, Record, Vector, as_floats, as_strings, record
 
@@ -26,11 +27,14 @@ _FIXED_DISPERSION = ("binomial", "poisson")
 
 @record
 class Family(Record):
-    """A family, its link and its variance function, each by R's name."""
+    """A family, its link and its variance function, each by R's name.
+
+    The negative binomial has its shape theta as `varfun`.
+    """
 
     family: str
     link: str
-    varfun: str
+    varfun: str | float
 
     r_class: ClassVar[tuple[str, ...]] = ("family",)
     r_components: ClassVar[tuple[str, ...]] = (
@@ -40,6 +44,10 @@ class Family(Record):
     @property
     def has_fixed_dispersion(self) -> bool:
         return self.family in _FIXED_DISPERSION
+
+    @property
+    def is_for_counts(self) -> bool:
+        return self.family.endswith("poisson") or not isinstance(self.varfun, str)
 
     @property
     def dispersion(self) -> float:
@@ -59,11 +67,11 @@ class Family(Record):
 
     @property
     def variance(self) -> Curve:
-        return VARIANCES[self.varfun].of_mean
+        return variance_function(self.varfun).of_mean
 
     def dev_resids(self, y: Floats, mu: Floats, wt: Floats) -> Floats:
         """Each observation's share of the deviance."""
-        return wt * VARIANCES[self.varfun].deviances(y, mu)
+        return wt * variance_function(self.varfun).deviances(y, mu)
 
     def component(self, name: str) -> Any:
         part = super().component(name)
@@ -79,6 +87,9 @@ class Family(Record):
     @property
     def code(self) -> Node:
         """R code for it, as a `Call:` line shows it."""
+        if not isinstance(self.varfun, str):
+            theta, link = Constant(self.varfun, "double"), Constant(self.link, "character")
+            return call("negative.binomial", theta, link=link)
         variance = (
             {"variance": Constant(self.varfun, "character")} if self.family == "quasi" else {}
         )
@@ -153,6 +164,15 @@ def quasipoisson(link: Promise | str = "log") -> Family:
 def quasi(link: Promise | str = "identity", variance: Promise | str = "constant") -> Family:
     """Any link with any of the variances constant, mu(1-mu), mu, mu^2 and mu^3."""
     return _family("quasi", link, _option("variance", variance, VARIANCES))
+
+
+@r_function("negative.binomial", package="MASS")
+def negative_binomial(theta: float, link: Promise | str = "log") -> Family:
+    """Counts with the variance mu + mu^2 / theta, for a known `theta`. See also `glm_nb`."""
+    if not 0 < theta < np.inf:
+        raise RlikeError(f"'theta' must be a positive number, not {theta}")
+    name = f"Negative Binomial({format_numbers([round(theta, 4)], 7)[0]})"
+    return Family(name, _option("link", link, LINKS), float(theta))
 
 
 _R_SPELLINGS = {"gamma": "Gamma", "inverse_gaussian": "inverse.gaussian"}

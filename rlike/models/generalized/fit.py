@@ -221,7 +221,8 @@ def weights_glm(object: GeneralizedFit, type: WeightType = "prior") -> NamedVect
 
 @r_method("logLik", on=GeneralizedFit)
 def _log_lik(object: GeneralizedFit) -> LogLikelihood:
-    df = object.solution.rank + (not object.model_family.has_fixed_dispersion)
+    family = object.model_family
+    df = object.solution.rank + (isinstance(family.varfun, str) and not family.has_fixed_dispersion)
     return LogLikelihood.of(df - object.criterion / 2, df, object.frame.n_rows)
 
 

@@ -45,7 +45,8 @@ def confint_glm(
     names, test = object.recipe.names, one_of("test", test, Test)
     chosen, reach = positions_of(parm, names, "coefficient"), half_width(level, math.inf)
     # For the grid, R counts aliased coefficients and rows of zero weight.
-    df = math.inf if math.isinf(object.test_df) else object.frame.n_rows - len(names)
+    is_known = object.model_family.family in ("binomial", "poisson")
+    df = math.inf if is_known else object.frame.n_rows - len(names)
     edge = half_width(1 - (1 - level) / 4, df)
     if matched_call(confint_glm):
         current_session().note("Waiting for profiling to be done...\n")

@@ -39,7 +39,7 @@ def read_response(frame: ModelFrame, family: Family) -> Response:
         raise RlikeError(
             f"the {family.family} family needs one column, but {label} has {y.shape[1]}"
         )
-    if family.family.endswith("poisson") and y.min() < 0:
+    if family.is_for_counts and y.min() < 0:
         raise RlikeError(
             f"negative values not allowed for the '{family.family}' family, in {label}"
         )
@@ -81,6 +81,8 @@ def starting_means(response: Response, family: Family) -> Floats:
         return (trials * y + 0.5) / (trials + 1)
     if family.family.endswith("poisson"):
         return y + 0.1
+    if family.is_for_counts:
+        return y + (y == 0) / 6
     if family.varfun == "mu(1-mu)":
         return np.clip(y, 0.001, 0.999)
     return y if family.varfun == "constant" else y + 0.1 * (y == 0)
@@ -91,6 +93,8 @@ def misfit(response: Response, family: Family, mu: Floats, deviance: float) -> f
     y, weights, _ = response
     total = weights.sum()
     with np.errstate(all="ignore"):
+        if not isinstance(family.varfun, str):
+            return -2 * negative_binomial_likelihood(y, mu, weights, family.varfun)
         match family.family:
             case "binomial":
                 return _binomial_misfit(response, mu)
@@ -129,3 +133,11 @@ def _poisson_misfit(response: Response, mu: Floats) -> float:
         warn("non-integer counts in a poisson glm, so its AIC is infinite")
         return math.inf
     return -2 * weights @ (y * np.log(mu) - mu - scipy.special.gammaln(y + 1))
+
+
+def negative_binomial_likelihood(y: Floats, mu: Floats, weights: Floats, theta: float) -> float:
+    """The logarithm of the likelihood."""
+    log_gamma = scipy.special.gammaln
+    ways = log_gamma(theta + y) - log_gamma(theta) - log_gamma(y + 1)
+    logs = theta * math.log(theta) + y * np.log(mu + (y == 0)) - (theta + y) * np.log(theta + mu)
+    return float(weights @ (ways + logs))

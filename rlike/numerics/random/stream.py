@@ -11,7 +11,7 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy
@@ -32,6 +32,26 @@ BLOCK = 1 << 15
 NORMAL_RESOLUTION = 2.0**27
 
 
+class Place(NamedTuple):
+    """A state of the twister, and how many uniforms have been `used` since."""
+
+    words: list[int]
+    position: int
+    used: int = 0
+
+    @property
+    def state(self) -> Any:
+        return {"bit_generator": "MT19937", "state": {"key": self.words, "pos": self.position}}
+
+    def settled(self) -> Place:
+        """The same place, as the state that a twister without a buffer would have."""
+        twister = np.random.MT19937(0)
+        twister.state = self.state
+        twister.random_raw(self.used, output=False)
+        state = twister.state["state"]
+        return Place(state["key"].tolist(), state["pos"])
+
+
 class RandomStream:
     """A stream of uniforms on (0, 1). Without a seed it starts at an unpredictable place."""
 
@@ -44,10 +64,17 @@ class RandomStream:
         """Start where R does after `set.seed(seed)`."""
         start = np.uint32(secrets.randbits(32) if seed is None else seed % 2**32)
         multipliers, increments = _seeding_steps()
-        self._twister.bit_generator.state = {
-            "bit_generator": "MT19937",
-            "state": {"key": (multipliers * start + increments).tolist(), "pos": _STATE_WORDS},
-        }
+        self.resume(Place((multipliers * start + increments).tolist(), _STATE_WORDS))
+
+    @property
+    def place(self) -> Place:
+        """Where the stream is now."""
+        return self._origin._replace(used=self._n_made - len(self._buffer) + self._position)
+
+    def resume(self, place: Place) -> None:
+        """Go to a place, which must have no uniforms `used`."""
+        self._twister.bit_generator.state = place.state
+        self._origin, self._n_made = place, 0
         self._buffer: Floats = np.empty(0)
         self._position = 0
         self._spare = _FIRST_SPARE
@@ -59,6 +86,7 @@ class RandomStream:
             words = self._twister.integers(
                 2**32, size=count - len(ahead) + self._spare, dtype=np.uint32
             )
+            self._n_made += len(words)
             self._buffer = np.empty(len(ahead) + len(words))
             self._buffer[: len(ahead)] = ahead
             fresh = np.multiply(words, 2.0**-32, out=self._buffer[len(ahead) :])
@@ -128,16 +156,24 @@ class _SessionStream:
         self.stream = RandomStream()
 
 
+class StreamMirror:
+    """The layer that has variables sets this, to keep `.Random.seed` and the stream in step."""
+
+    synchronise: Callable[[RandomStream], None] = staticmethod(lambda stream: None)
+
+
 def current_stream() -> RandomStream:
     """The stream that `set.seed` seeds and `runif` reads."""
-    return current_session().state(_SessionStream).stream
+    stream = current_session().state(_SessionStream).stream
+    StreamMirror.synchronise(stream)
+    return stream
 
 
 @contextmanager
 def private_stream(seed: int) -> Iterator[RandomStream]:
     """Draw from a stream of its own, with the caller's sample kind; then restore the caller's."""
     holder = current_session().state(_SessionStream)
-    callers = holder.stream
+    callers = current_stream()
     holder.stream = RandomStream(seed, callers.sample_kind)
     try:
         yield holder.stream

@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _BLOCK_ENTRIES = 2**16
 _MOST_ENUMERATED = 5000
 _TRIMMED_SAMPLES = 200
 _MOST_STEPS = 30
+_TIE = 1e-11
 _NEGLIGIBLE = 1e-100
 # With this constant the biweight's S-estimate breaks down at one half.
 S_TUNING = 1.548
@@ -30,12 +32,53 @@ S_TUNING = 1.548
 def least_trimmed_squares(problem: Problem) -> Floats:
     """The exact fit whose smaller half of the squared residuals has the least sum."""
     kept = len(problem.y) // 2 + (problem.design.n_columns + 1) // 2
-    best, least = np.empty(0), math.inf
-    for fits, squares in _exact_fits(problem, _TRIMMED_SAMPLES):
-        sums = np.partition(squares, kept - 1)[:, :kept].sum(axis=1)
-        if sums.min() < least:
-            best, least = fits[sums.argmin()], sums.min()
+    return best_exact_fit(problem, kept, True, _TRIMMED_SAMPLES, adjust=False).coefficients
+
+
+class Resistant(NamedTuple):
+    """A fit, and the sum or the quantile of its squared residuals that was least."""
+
+    coefficients: Floats
+    criterion: float
+
+
+def best_exact_fit(
+    problem: Problem, kept: int, is_trimmed: bool, count: int | None, adjust: bool
+) -> Resistant:
+    """The least sum of the `kept` smallest squared residuals, or else the least `kept`-th.
+
+    If `adjust`, each candidate's first coefficient, the intercept, is made the best for its slopes.
+    """
+    best, x = Resistant(np.empty(0), math.inf), problem.design.dense()
+    for fits, squares in _exact_fits(problem, count):
+        if adjust:
+            shifts, criteria = _best_shifts(np.sort(problem.y - fits @ x.T), kept, is_trimmed)
+            fits[:, 0] += shifts
+        else:
+            smallest = np.partition(squares, kept - 1)[:, :kept]
+            criteria = smallest.sum(axis=1) if is_trimmed else smallest[:, -1]
+        # Whole-number data often tie. The first of the tied wins, whatever rounding says.
+        first = int(np.argmax(criteria <= criteria.min() * (1 + _TIE)))
+        if criteria[first] < best.criterion * (1 - _TIE):
+            best = Resistant(fits[first], float(criteria[first]))
     return best
+
+
+def _best_shifts(ordered: Floats, kept: int, is_trimmed: bool) -> tuple[Floats, Floats]:
+    """For each row of sorted residuals, the centre and the criterion of its tightest run."""
+    if is_trimmed:
+        sums, squares = (_run_sums(ordered**power, kept) for power in (1, 2))
+        centres, criteria = sums / kept, np.maximum(squares - sums * sums / kept, 0)
+    else:
+        lows, highs = ordered[:, : ordered.shape[1] - kept + 1], ordered[:, kept - 1 :]
+        centres, criteria = (lows + highs) / 2, np.square((highs - lows) / 2)
+    rows = np.arange(len(ordered))
+    best = np.argmax(criteria <= criteria.min(axis=1, keepdims=True) * (1 + _TIE), axis=1)
+    return centres[rows, best], criteria[rows, best]
+
+
+def _run_sums(values: Floats, length: int) -> Floats:
+    return np.lib.stride_tricks.sliding_window_view(values, length, axis=1).sum(axis=2)
 
 
 def s_estimate(problem: Problem) -> tuple[Floats, float]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
 from rlike.display import NamedVector
-from rlike.errors import UnsupportedError
+from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.inference.variance_analysis import (
     AovFit,
@@ -17,7 +17,7 @@ from rlike.inference.variance_analysis import (
     refuse_strata,
     vcov_aov,
 )
-from rlike.language import Formula, Promise, as_formula, disregards, r_function
+from rlike.language import Formula, Promise, as_formula, disregards, r_function, r_method
 from rlike.models.accessors import residuals_lm
 from rlike.models.analysis_of_variance import anova_lm
 from rlike.models.calls import ModelCall, specify
@@ -35,6 +35,7 @@ from rlike.models.generalized.negative_binomial import (
 from rlike.models.generalized.profiles import confint_glm
 from rlike.models.linear import LinearFit, left_out, refuse_aliased
 from rlike.models.multiple import MultipleFit
+from rlike.models.multivariate_tests import summary_manova
 from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.syntax import Symbol
 from rlike.values import Data
@@ -229,6 +230,15 @@ class MultipleAnalysisOfVariance(MultipleAovFit, MultipleLinearModel):
     """What `aov` returns for a matrix of responses."""
 
 
+class MultivariateAnalysisOfVariance(MultipleAnalysisOfVariance):
+    """What `manova` returns. Its summary tests each term on all the responses together."""
+
+    r_class = ("manova", *MultipleAovFit.r_class)
+
+
+r_method("summary", on=MultivariateAnalysisOfVariance)(summary_manova)
+
+
 @r_function("lm", package="stats")
 @disregards("family na.rm header type test")
 def lm(
@@ -292,6 +302,18 @@ def aov(
         origin = origin.in_written_order(("subset", "weights", "na_action", "offset"))
     kinds = AnalysisOfVariance, MultipleAnalysisOfVariance
     return fit_least_squares(*kinds, origin, frame, contrasts, left_out(x=False, y=False))
+
+
+@r_function("manova", package="stats")
+def manova(
+    formula: Data, data: Data = None, *, subset: Promise | Data = None, na_action: Data = None
+) -> AnalysisOfVariance:
+    """Fit several responses, as in `cbind(y1, y2) ~ group`, for a multivariate analysis."""
+    origin, frame = specify(manova, locals())
+    if frame.numeric_response().ndim < 2:
+        raise RlikeError("need multiple responses: join them with cbind()")
+    kinds = AnalysisOfVariance, MultivariateAnalysisOfVariance
+    return fit_least_squares(*kinds, origin, frame, None, left_out(x=False, y=False))
 
 
 @r_function("glm", package="stats")

@@ -142,12 +142,14 @@ def logit(p: Data, percents: bool | None = None, adjust: float | None = None) ->
     )
 
 
+@r_function("logit", package="boot")
 @r_function("logit", package="faraway")
 def _strict_logit(x: Vector) -> Any:
     shares = _numbers(x).data
     return _like(x, x, np.where((shares > 0) & (shares < 1), scipy.special.logit(shares), NA))
 
 
+@r_function("inv.logit", package="boot")
 @r_function("ilogit", package="faraway")
 def ilogit(x: Data) -> Any:
     """The proportions that have these log odds."""

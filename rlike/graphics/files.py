@@ -245,3 +245,9 @@ def _print(device: Function, *values: Data, **named: Data) -> Vector:
 @r_function("dev.copy2pdf", package="grDevices")
 def _copy_to_pdf(**named: Data) -> Vector:
     return _print(Builtin("pdf", pdf, "grDevices"), **named)
+
+
+@r_function("devAskNewPage", package="grDevices", invisible=True)
+def _ask_new_page(ask: bool | None = None) -> bool:
+    """Nothing waits for a key between pages, so the old setting is always FALSE."""
+    return False

@@ -18,11 +18,13 @@ from rlike.graphics.coordinates import (
     group_codes,
     is_formula,
     named,
+    pair,
     split,
 )
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import GREY, GROUP_COLOURS, Pen, Segments, Texts
 from rlike.graphics.page import Drawn, Panel
+from rlike.graphics.plotting import plot_pair
 from rlike.graphics.style import Style
 from rlike.language import call_function, r_function, r_method
 from rlike.syntax import deparse
@@ -92,3 +94,8 @@ def _plot_ecdf(x: Ecdf, *, add: bool = False, **pars: Data) -> Panel:
     title = deparse(x.made_by)
     panel = current_panel(None) if add else start_plot(at, shares, style, "x", "Fn(x)", title)
     return add_series(panel, at, shares, style, "s")
+
+
+@r_function("eqscplot", package="MASS", invisible=True)
+def _plot_equal_scales(x: Data, y: Data = None, **pars: Data) -> Drawn:
+    return plot_pair(*pair(x, y), Style(pars, "tol").over(asp=1))

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 import scipy
 
-from rlike.display import AnovaTable
+from rlike.display import AnovaTable, render
 from rlike.errors import RlikeError
-from rlike.language import one_of, r_method
+from rlike.language import call_function, one_of, r_function, r_method, subset_rows
 from rlike.models.analysis_of_variance import TITLE, comparable, falls, model_lines
 from rlike.models.distributions import f_tail
 from rlike.models.multiple import MultipleFit
 from rlike.numerics.arrays import NA, Floats
-from rlike.values import Data, integer
+from rlike.values import Data, Record, Vector, character, integer, record, to_r
 
 Test: TypeAlias = Literal["Pillai", "Wilks", "Hotelling-Lawley", "Roy"]
 
@@ -40,6 +40,37 @@ def anova_mlm(object: MultipleFit, *others: Data, test: Test = "Pillai") -> Anov
     return AnovaTable.of(
         columns | _columns(test, [_UNTESTED, *rows]), None, [TITLE, model_lines(fits)]
     )
+
+
+@record
+class ManovaSummary(Record):
+    """The multivariate test of each term after the intercept."""
+
+    _table: Vector
+
+    r_class: ClassVar[tuple[str, ...]] = ("summary.manova",)
+    r_components: ClassVar[tuple[str, ...]] = ("row.names", "stats")
+
+    @property
+    def row_names(self) -> Vector:
+        return character(self._table.row_names.data)
+
+    @property
+    def stats(self) -> Vector:
+        return call_function("as.matrix", self._table)
+
+    def __str__(self) -> str:
+        return render(self._table)
+
+
+@r_function("summary.manova", package="stats")
+def summary_manova(
+    object: MultipleFit, test: Test = "Pillai", intercept: bool = False
+) -> ManovaSummary:
+    """The sequential multivariate tests, with one of the intercept if asked."""
+    table = to_r(_sequential_table(object, one_of("test", test, Test)))
+    rows = np.arange(int(object.frame.terms.intercept and not intercept), table.n_rows)
+    return ManovaSummary(subset_rows(table, rows).with_attrs(heading=None))
 
 
 def _sequential_table(fit: MultipleFit, test: Test) -> AnovaTable:

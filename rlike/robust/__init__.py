@@ -3,7 +3,13 @@
 The functions that draw as well as compute, such as `relplot` and `tsreg`, are in `rlike.plots`.
 """
 
-from rlike.robust import kernel, loess_verbs, rlm_verbs, theil_sen  # noqa: F401
+from rlike.robust import (  # noqa: F401
+    kernel,
+    kernel_smooth,
+    loess_verbs,
+    rlm_verbs,
+    theil_sen,
+)
 from rlike.robust.any_correlation import corb
 from rlike.robust.correlation import pbcor, pcor, spear, wincor
 from rlike.robust.loess_fit import loess, loess_control

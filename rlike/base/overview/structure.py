@@ -26,6 +26,7 @@ from rlike.values import (
     to_r,
 )
 
+_LIKELIHOOD_DIGITS = 4
 _KINDS = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_LENGTH = 4
 _LEVELS_WIDTH = 13
@@ -89,7 +90,7 @@ def _describe(value: Value, settings: _Settings) -> str:
     if {"Date", "POSIXct"} & set(value.classes):
         return _describe_dates(value, settings)
     if "logLik" in value.classes:
-        number, df = number_text(value.data[0], settings.digits), value.attrs["df"].data[0]
+        number, df = number_text(value.data[0], _LIKELIHOOD_DIGITS), value.attrs["df"].data[0]
         return f"Class 'logLik' : {number} (df={df:g})\n"
     if "tsp" in value.attrs and value.dim is None:
         return _describe_series(value, settings)

@@ -7,6 +7,7 @@ from rlike.base.programming import (  # noqa: F401
     conditions,
     conveniences,
     environments,
+    housekeeping,
     mapping,
     packages,
     process,

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from rlike.base.frames.construction import frame_of
+from rlike.base.matrices.construction import labels_along
 from rlike.base.text.entries import recycled, spelt_strings
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.layout import Justify, align, text_width
@@ -13,9 +15,10 @@ from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import round_decimals
 from rlike.session import current_session
-from rlike.values import Vector, character, row_names_of
+from rlike.values import Vector, character, double, row_names_of
 
 _SIDES: dict[str, Justify] = {"l": "left", "c": "centre", "r": "right"}
+_NARROWEST = 3
 _RULE_ENDS = {"left": ":-", "centre": "::", "right": "-:"}
 
 
@@ -30,12 +33,16 @@ def kable(
     caption: str | None = None,
 ) -> Vector:
     """A matrix or data frame as the lines of a Markdown table, with numbers rounded to `digits`."""
+    if "table" in x.classes and len(x.dim or ()) == 1:
+        x = frame_of(x)
     names, columns = _named_columns(x)
     places = [current_session().options.digits] if digits is None else digits.tolist()
     cells = list(map(_cells, columns, recycled(places, len(columns))))
     sides = _sides(columns, "".join(align or ()))
-    labels = spelt_strings(row_names_of(x))
-    if labels != [str(row + 1) for row in range(len(labels))] if row_names is None else row_names:
+    labels = spelt_strings(labels_along(x, 0) or row_names_of(x))
+    if row_names is None:
+        row_names = labels != [str(row + 1) for row in range(len(labels))]
+    if row_names:
         cells, sides = [labels, *cells], ["left", *sides]
     names = names if col_names is None else col_names
     if len(names) not in (len(columns), len(cells)):
@@ -55,7 +62,7 @@ def _named_columns(table: Vector) -> tuple[list[str], list[Vector]]:
             raise RlikeError("kable() cannot show a column that is itself a matrix or data frame")
         return spelt_strings(table.attrs["names"]), list(table.data)
     if len(table.dim or ()) < 2:
-        return ["Freq" if "table" in table.classes else "x"], [table]
+        return ["x"], [table]
     if table.array.ndim > 2:
         raise RlikeError("kable() cannot show an array of more than two dimensions")
     columns = [Vector(table.kind, column) for column in table.array.T]
@@ -69,8 +76,8 @@ def _is_number(column: Vector) -> bool:
 
 def _cells(column: Vector, places: float) -> list[str]:
     if not _is_number(column):
-        return spelt_strings(column)
-    rounded = Vector(column.kind, round_decimals(column.data, places))
+        return [text.strip() for text in spelt_strings(column)]
+    rounded = double(round_decimals(column.data, places))
     return format_values(rounded, FormatStyle(trim=True))
 
 
@@ -83,7 +90,7 @@ def _sides(columns: list[Vector], letters: str) -> list[Justify]:
 
 def _pipe_column(header: str, cells: list[str], side: Justify) -> list[str]:
     texts = [text.replace("|", "&#124;") for text in (header, *cells)]
-    width = max(2, max(map(text_width, texts)) + 1 + (side == "centre"))
+    width = max(_NARROWEST, max(map(text_width, texts)) + 1 + (side == "centre"))
     first, *rest = align(texts, side, width)
     return [first, ("-" * (width - 2)).join(_RULE_ENDS[side]), *rest]
 

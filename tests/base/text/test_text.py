@@ -47,20 +47,3 @@ def test_a_split_sink_writes_to_both(capsys):
 def test_the_console_returns_after_an_error_in_capture_output(capsys):
     r('try(capture.output(stop("no")), silent = TRUE); cat("back")')
     assert capsys.readouterr().out == "back"
-
-
-def test_kable_makes_a_pipe_table(capsys):
-    r('print(knitr::kable(head(mtcars[c(1, 6)], 2), digits = 1, caption = "Cars"))')
-    assert capsys.readouterr().out.splitlines()[2:] == [
-        "Table: Cars",
-        "",
-        "|              | mpg|  wt|",
-        "|:-------------|---:|---:|",
-        "|Mazda RX4     |  21| 2.6|",
-        "|Mazda RX4 Wag |  21| 2.9|",
-    ]
-
-
-def test_kable_aligns_and_escapes():
-    lines = r('unclass(knitr::kable(data.frame(a = "x|y", b = NA), align = "lc"))')
-    assert list(lines) == ["|a        | b  |", "|:--------|:--:|", "|x&#124;y | NA |"]

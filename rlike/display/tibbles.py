@@ -142,7 +142,7 @@ def render_tibble(frame: Vector, rows: float | None, width: float | None) -> str
     shown = usual if rows is None else int(min(rows, count))
     columns = [
         _column(name, column.take(np.arange(shown)))
-        for name, column in zip(frame.names, frame.data, strict=True)
+        for name, column in zip(frame.attrs["names"].data, frame.data, strict=True)
     ]
     numbers = align(["", "", *(str(row + 1) for row in range(shown))], "right")
     blocks = [numbers, *_fitted(columns, width - len(numbers[0]))]

@@ -32,7 +32,6 @@ GROUP_COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", INK, G
 Dash: TypeAlias = tuple[int, ...] | None
 SOLID: Dash = ()
 DASHED: Dash = (4, 4)
-DOTTED: Dash = (1, 3)
 
 Colours: TypeAlias = str | NDArray[Any]
 Side: TypeAlias = Literal[1, 2, 3, 4]  # bottom, left, top, right

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar, cast
 
-from rlike.display import NamedVector, Table, render
+from rlike.display import Table, render
 from rlike.graphics.page import Drawn, Page
 from rlike.language import Invisible
 from rlike.language.evaluator import current_frame
@@ -61,10 +61,6 @@ class Plotted(Drawn):
 
     def __repr__(self) -> str:
         return repr(self.page) if self.value is None else render(self).rstrip("\n")
-
-
-class DrawnVector(Printed, NamedVector):
-    """A Series that also has the `figure` whose points it names."""
 
 
 class DrawnTable(Printed, Table):

@@ -48,8 +48,8 @@ def friedman_test(y: Data, groups: Data = None, blocks: Data = None, *, data: Da
             raise RlikeError("the formula must be of the form response ~ groups | blocks")
         nodes = [y.response, *y.right.operands]
         scope = data_environment(to_r(groups if data is None else data), y.env)
-        table, label = _by_block(*(evaluate(node, scope) for node in nodes)), map(deparse, nodes)
-        return _friedman(table, " and ".join(label))
+        table = _by_block(*(evaluate(node, scope) for node in nodes))
+        return _friedman(table, " and ".join(map(deparse, nodes)))
     if groups is None or blocks is None:
         return _friedman(as_vector(to_r(y)), data_label(y=y))
     label = f"{data_label(y=y)}, {data_label(groups=groups, blocks=blocks)}"

@@ -210,7 +210,7 @@ def r_function(
             builtin.exported = dispatching(choose, function)
         else:
             builtin.exported = _exported(function)
-        return builtin.exported  # type: ignore[return-value]
+        return builtin.exported
 
     return define
 

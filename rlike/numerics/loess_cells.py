@@ -67,7 +67,8 @@ class CellTree:
         return Blend(np.concatenate(vertices, axis=1), np.concatenate(weights, axis=1))
 
     def _leaves(self, points: Floats) -> Ints:
-        rows, cells = np.arange(len(points)), np.zeros(len(points), np.intp)
+        rows = np.arange(len(points))
+        cells: Ints = np.zeros(len(points), np.intp)
         while True:
             deeper = self.low_children[cells] + (points[rows, self.axes[cells]] > self.cuts[cells])
             if (deeper == cells).all():

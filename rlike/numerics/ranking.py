@@ -93,7 +93,8 @@ def _inversions(codes: Ints) -> int:
     """
     keys = np.append(codes << 1, np.full(-len(codes) % _FIRST_BLOCK, 2**31 - 2, np.int32))
     columns = keys.reshape(-1, _FIRST_BLOCK).T.copy()
-    total = sum(np.count_nonzero(columns[:-gap] > columns[gap:]) for gap in range(1, _FIRST_BLOCK))
+    gaps = range(1, _FIRST_BLOCK)
+    total = int(sum(np.count_nonzero(columns[:-gap] > columns[gap:]) for gap in gaps))
     half = _FIRST_BLOCK
     while half < len(keys):
         whole = len(keys) - len(keys) % (2 * half)

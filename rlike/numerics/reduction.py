@@ -68,7 +68,7 @@ def triangle_of(rows: Floats) -> Floats:
 
 
 def triangles_of(stack: Floats) -> Floats:
-    """The triangle of each of many small matrices."""
+    """The triangle of a small matrix, or of each in a stack."""
     return np.asarray(np.linalg.qr(stack, "r"))
 
 

@@ -9,9 +9,9 @@ from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Bools, Floats, Ints
+from rlike.numerics.reduction import triangles_of
 from rlike.selection.progress import progress
 from rlike.selection.refitting import least_squares_fit
-from rlike.selection.subset_search import stacked_triangles
 from rlike.values import Data
 
 MAX_LMG_TERMS = 22
@@ -78,7 +78,7 @@ def _sums_of_all_subsets(triangle: Floats, widths: Ints) -> Floats:
     with progress("lmg") as report:
         for width in widths.tolist():
             report(f"{len(stack):,} of {2 ** len(widths):,} subsets")
-            without = stacked_triangles(stack[:, :, width:])
+            without = triangles_of(stack[:, :, width:])
             stack = np.concatenate([without, stack[:, width:, width:]])
     return np.square(stack[:, 0, 0])
 

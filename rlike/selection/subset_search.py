@@ -17,11 +17,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from rlike.numerics.arrays import Bools, Floats, Ints
+from rlike.numerics.reduction import triangles_of
 
 _STACK_ENTRIES = 2**18
 
@@ -99,7 +100,7 @@ def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
     the longest to survive first. The runners-up are, as in leaps, leading runs of the survivors."""
     chosen, dropped = list(start), list[int]()
     while chosen:
-        triangle = stacked_triangles(columns.matrix[:, [*chosen, -1]])
+        triangle = triangles_of(columns.matrix[:, [*chosen, -1]])
         leaders.offer(chosen, triangle[-1, -1] ** 2)
         if leaders.n_best > 1:
             _offer_leading_runs(columns, leaders, chosen)
@@ -108,14 +109,9 @@ def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
 
 
 def _offer_leading_runs(columns: Columns, leaders: Leaders, order: list[int]) -> None:
-    effects = stacked_triangles(columns.matrix[:, [*order, -1]])[:, -1]
+    effects = triangles_of(columns.matrix[:, [*order, -1]])[:, -1]
     for size in range(1, len(order) + 1):
         leaders.offer(order[:size], effects[size:] @ effects[size:])
-
-
-def stacked_triangles(matrices: Floats) -> Floats:
-    """The triangle of a matrix, or of each in a stack."""
-    return cast(Floats, np.linalg.qr(matrices, "r"))
 
 
 def _costs(triangles: Floats) -> Floats:
@@ -188,14 +184,14 @@ def _visit(nodes: _Nodes, limits: Floats, leaders: Leaders) -> Iterator[_Nodes]:
 
 def _in_order_of_use(nodes: _Nodes, limits: Floats) -> tuple[Floats, Ints, Floats]:
     """The triangles, the free columns and what each would cost to drop, dearest first."""
-    triangles = stacked_triangles(nodes.matrices)
+    triangles = triangles_of(nodes.matrices)
     costs = np.zeros(nodes.free.shape)  # With an aliased column, zero is all that can be promised.
     is_regular = _is_new(triangles, limits[nodes.free]).all(axis=1)
     costs[is_regular] = _costs(triangles[is_regular])
     order = np.argsort(-costs, axis=1, kind="stable")
     rows = np.arange(len(order))[:, None]
     triangles[:, :, :-1] = triangles[rows, :, order].transpose(0, 2, 1)
-    return stacked_triangles(triangles), nodes.free[rows, order], costs[rows, order]
+    return triangles_of(triangles), nodes.free[rows, order], costs[rows, order]
 
 
 def _is_new(triangles: Floats, limits: Floats) -> Bools:

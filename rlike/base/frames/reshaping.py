@@ -74,7 +74,7 @@ def _repeated_columns(
 
 def _guessed_columns(names: list[str], sep: str) -> tuple[dict[str, list[str]], Vector]:
     groups: dict[str, list[str]] = {}
-    times = {}
+    times: dict[str, None] = {}
     for name in names:
         pieces = name.split(sep) if sep else re.split(r"(?<=[A-Za-z])(?=\d)", name, maxsplit=1)
         if len(pieces) != 2:

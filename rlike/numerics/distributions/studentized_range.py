@@ -73,8 +73,8 @@ def _variance_rule(df: float) -> tuple[Floats, Floats]:
     nodes, weights = _panels(16, _MOST_PANELS)
     panel = 1 if df <= 100 else 0.5 if df <= 800 else 0.25 if df <= 5000 else 0.125
     variance, half = nodes * panel, df / 2
-    logs = half * math.log(half) - math.lgamma(half) + math.log(panel)
-    logs += (half - 1) * np.log(variance) - half * variance
+    constant = half * math.log(half) - math.lgamma(half) + math.log(panel)
+    logs = constant + ((half - 1) * np.log(variance) - half * variance)
     kept = logs - math.log(2) >= _NEGLIGIBLE_LOG
     return np.sqrt(variance[kept]), (weights * np.exp(logs))[kept]
 
@@ -85,7 +85,7 @@ def _probability(q: float, means: float, df: float, ranges: float) -> float:
     if df > _KNOWN_VARIANCE_DF:
         return _range_probability(np.array([q]), means)[0] ** ranges
     deviations, weights = _variance_rule(df)
-    return min(1.0, weights @ _range_probability(q * deviations, means) ** ranges)
+    return min(1.0, float(weights @ _range_probability(q * deviations, means) ** ranges))
 
 
 def _quantile(p: float, means: float, df: float, ranges: float) -> float:
@@ -112,7 +112,7 @@ def _rough_quantile(p: float, means: float, df: float) -> float:
     below = np.polyval(
         [0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495, 0.099348462606], y
     )
-    t = y + above / below
+    t = float(y + above / below)
     per_df = 1 / df if df < 120 else 0
     t += (t + t**3) * per_df / 4
     slope = 0.8832 - 0.2368 * t + (1.208 * t - 1.214) * per_df

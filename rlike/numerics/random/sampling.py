@@ -40,7 +40,7 @@ def _with_replacement(stream: RandomStream, n: int, size: int) -> Ints:
         return (n * ((np.floor(pairs[::2] * 2**25) + pairs[1::2]) / 2**25)).astype(np.intp)
     bits = (n - 1).bit_length()
 
-    def attempt(uniforms: Floats) -> tuple[Floats, Bools]:
+    def attempt(uniforms: Floats) -> tuple[Ints, Bools]:
         candidates = _random_bits(uniforms, bits)
         return candidates, candidates < n
 
@@ -49,7 +49,7 @@ def _with_replacement(stream: RandomStream, n: int, size: int) -> Ints:
 
 def _random_bits(uniforms: Floats, bits: int) -> Ints:
     """An integer below 2**bits from each row, taking 16 bits from each of its uniforms."""
-    digits = (uniforms * 65536).astype(np.int32 if bits < 31 else np.int64)
+    digits: Ints = (uniforms * 65536).astype(np.int32 if bits < 31 else np.int64)
     joined = digits[:, 0]
     for column in digits.T[1:]:
         joined = (joined << 16) | column

@@ -71,7 +71,8 @@ def m_estimate(problem: Problem, first: Solution, start: Floats, plan: Iteration
     """Iterate from the coefficients `start`. `first` is the least-squares fit."""
     state = {"coef": start, "resid": problem.residuals(start), "w": np.ones(len(problem.y))}
     scale = _first_scale(problem, state["resid"]) if isinstance(plan.scale, str) else plan.scale
-    solution, changes, converged = first, [], False
+    solution, converged = first, False
+    changes: list[float] = []
     while not converged and len(changes) < plan.most_steps:
         if plan.scale == "MAD":
             scale = _median_size(state["resid"], problem.counts) / NORMAL_QUARTILE

@@ -17,6 +17,7 @@ from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.least_squares import DEFAULT_TOL
 from rlike.numerics.order_statistics import median
 from rlike.numerics.random.stream import current_stream
+from rlike.numerics.reduction import triangles_of
 from rlike.numerics.robust.m_estimation import NORMAL_QUARTILE, Problem
 
 _BLOCK_ENTRIES = 2**16
@@ -87,12 +88,13 @@ def s_estimate(problem: Problem) -> tuple[Floats, float]:
     best, scale = np.empty(0), math.inf
     for fits, squares in _exact_fits(problem, None):
         for row in np.flatnonzero(_loss(squares, scale) <= target):
-            if _loss(squares[row], scale) <= target:
-                trial = _solve_scale(squares[row], scale, target)
-                if trial == 0:
-                    return fits[row], 0.0
-                if trial < scale:
-                    best, scale = fits[row], trial
+            if not _loss(squares[row], scale) <= target:  # An earlier row lowered the scale.
+                continue
+            trial = _solve_scale(squares[row], scale, target)
+            if trial == 0:
+                return fits[row], 0.0
+            if trial < scale:
+                best, scale = fits[row], trial
     return _refine(problem, best, scale, target)
 
 
@@ -133,9 +135,9 @@ def _exact_fits(problem: Problem, count: int | None) -> Iterator[tuple[Floats, F
     x, y = problem.design.dense(), problem.y
     if problem.precisions is not None:
         x, y = x * np.sqrt(problem.precisions)[:, None], y * np.sqrt(problem.precisions)
-    subsets = _subsets(*x.shape, count)
+    subsets = _subsets(len(x), x.shape[1], count)
     systems = x[subsets]
-    remainders = np.abs(np.linalg.qr(systems, "r").diagonal(axis1=1, axis2=2))
+    remainders = np.abs(triangles_of(systems).diagonal(axis1=1, axis2=2))
     regular = (remainders > DEFAULT_TOL * np.linalg.norm(systems, axis=1)).all(axis=1)
     if not regular.any():
         raise RlikeError("no resistant start: every sampled subset of the rows is singular")

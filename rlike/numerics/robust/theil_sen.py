@@ -80,7 +80,7 @@ def _block(design: Design, product: Product, cells: Ints) -> _Block:
     levels = Design(samples.n_rows, (), ((),) * len(columns), samples.codings).dense()
     coding, class_of_cell = np.unique(levels, axis=0, return_inverse=True)
     labels = class_of_cell[cells]
-    classes = np.split(labels.argsort(kind="stable"), np.bincount(labels).cumsum()[:-1])
+    classes: list[Ints] = np.split(labels.argsort(kind="stable"), np.bincount(labels).cumsum()[:-1])
     numbers = np.prod([design.variables[j] for j in product], axis=0) if product else None
     return _Block(columns, numbers, classes, coding)
 

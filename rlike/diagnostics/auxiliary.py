@@ -21,7 +21,7 @@ from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import DEFAULT_TOL, Solution, Triangle
 from rlike.syntax import Constant, call
-from rlike.values import Data, as_floats, double, to_r
+from rlike.values import Data, double, to_floats
 
 
 def regress(design: Design, response: Floats, weights: Floats | None = None) -> Solution:
@@ -103,7 +103,7 @@ def ordering(fit: LinearFit, order_by: Data, data: Data) -> Ints:
     if isinstance(order_by, Formula | str):
         keys = design_beside(fit, as_formula(order_by), data).dense()[:, -1]
     else:
-        keys = as_floats(to_r(order_by))
+        keys = to_floats(order_by)
     if len(keys) != fit.frame.n_rows:
         raise RlikeError(f"'order.by' has {len(keys)} values for {fit.frame.n_rows} fitted rows")
     return np.argsort(keys, kind="stable")

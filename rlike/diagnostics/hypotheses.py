@@ -32,13 +32,14 @@ from rlike.session import current_session
 from rlike.values import (
     Data,
     Vector,
-    as_floats,
     as_vector,
     character,
     double,
     make_matrix,
     rows_to_r,
+    to_floats,
     to_r,
+    to_vector,
 )
 
 Test: TypeAlias = Literal["F", "Chisq"]
@@ -159,7 +160,7 @@ def _restrictions(given: Data, rhs: Data, names: list[str]) -> tuple[Floats, Flo
         matrix = as_matrix(value) if value.is_frame else value
         rows = np.atleast_2d(matrix.array)
         constants, labels = np.zeros(len(rows)), matrix.dimnames[0] if matrix.dimnames else None
-    constants = constants if rhs is None else as_floats(to_r(rhs))
+    constants = constants if rhs is None else to_floats(rhs)
     if rows.shape[1] != len(names) or len(constants) not in (1, len(rows)):
         raise RlikeError(
             f"the hypothesis needs {len(names)} columns and a value in 'rhs' for each row, "
@@ -195,7 +196,7 @@ def _sequence(first: Data, others: Sequence[Data], verb: str) -> list[Fit]:
 def _change(fit: Fit, given: Data) -> Formula:
     if isinstance(given, Formula) or (isinstance(given, str) and "~" in given):
         return as_formula(given)
-    if (texts := as_vector(to_r(given))).kind == "character" and "~" in texts.data[0]:
+    if (texts := to_vector(given)).kind == "character" and "~" in texts.data[0]:
         return as_formula(texts)
     labels = fit.frame.terms.labels
     dropped = (labels[at] for at in positions_of(given, labels, "term"))

@@ -8,7 +8,6 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from rlike.base.vectors.operands import without_na
 from rlike.diagnostics.deletions import linear
 from rlike.display import PrintStyle, printer, render
 from rlike.errors import RlikeError, UnsupportedError, warn
@@ -20,7 +19,7 @@ from rlike.models.distributions import limit_labels
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, model_digits
 from rlike.models.term_effects import positions_of
-from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.arrays import NA, Floats, Ints, without_na
 from rlike.syntax import Call, parse_expression
 from rlike.values import (
     Data,

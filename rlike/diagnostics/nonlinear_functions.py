@@ -14,7 +14,16 @@ from rlike.language import Environment, calling_environment, evaluate, r_functio
 from rlike.models.distributions import half_width, limit_labels, two_sided_p
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Node, all_names, parse_expression
-from rlike.values import Data, Vector, as_floats, as_vector, character, double, named_list, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    as_floats,
+    character,
+    double,
+    named_list,
+    to_r,
+    to_vector,
+)
 
 # Steps, as shares of a coefficient's size, and their weights in a sixth-order difference.
 _STEPS = 1e-3 * np.array([-3, -2, -1, 1, 2, 3])
@@ -72,7 +81,7 @@ def _linearized(
     code: Node, names: list[str], estimates: Estimates, constants: Data
 ) -> tuple[float, Floats]:
     """The value of the code at the estimates, and its slope in each."""
-    fixed, home = as_vector(to_r(constants)), calling_environment()
+    fixed, home = to_vector(constants), calling_environment()
     known = {
         name: fixed.item(at) for at, name in enumerate(() if fixed.names is None else fixed.names)
     }

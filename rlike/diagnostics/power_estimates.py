@@ -28,12 +28,12 @@ from rlike.values import (
     Data,
     Record,
     Vector,
-    as_floats,
     character,
     double,
     integer,
     make_matrix,
     record,
+    to_floats,
     to_r,
 )
 
@@ -156,7 +156,7 @@ class PowerTransform(Record):
 
     def test_transform(self, lambda_: Data = 1) -> Table:
         """The likelihood ratio test that the powers are `lambda_`."""
-        powers, count = as_floats(to_r(lambda_)), len(self._powers)
+        powers, count = to_floats(lambda_), len(self._powers)
         if len(powers) not in (1, count):
             raise RlikeError(f"'lambda' must have 1 value or {count}, not {len(powers)}")
         powers = np.broadcast_to(powers, count)

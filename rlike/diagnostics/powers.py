@@ -19,12 +19,11 @@ from rlike.session import current_session
 from rlike.values import (
     Data,
     Vector,
-    as_floats,
-    as_vector,
     double,
     make_frame,
     make_matrix,
-    to_r,
+    to_floats,
+    to_vector,
 )
 
 Family: TypeAlias = Callable[[Floats, float], Floats]
@@ -62,13 +61,13 @@ def mean_log_slope(family: Family, values: Floats) -> float:
 
 def _transformed(u: Data, lambda_: Data, family: Family, adjusted: bool, gamma: Data = None) -> Any:
     """A vector, or each column of a table with a power of its own."""
-    given, powers = as_vector(to_r(u)), as_floats(to_r(lambda_))
+    given, powers = to_vector(u), to_floats(lambda_)
     matrix = as_matrix(given)
     count = matrix.array.shape[1]
     if not matrix.is_numeric or len(powers) != count:
         raise RlikeError(f"there must be numbers to transform, and {count} power(s) in 'lambda'")
     columns = []
-    shifts = 0.0 if gamma is None else as_floats(to_r(gamma))
+    shifts = 0.0 if gamma is None else to_floats(gamma)
     for values, power in zip((matrix.array + shifts).T, powers.tolist(), strict=True):
         column = family(values, power)
         columns.append(
@@ -113,7 +112,7 @@ def basic_power(u: Data, lambda_: Data, gamma: Data = None) -> Any:
 
 
 def _numbers(x: Data) -> Vector:
-    given = as_vector(to_r(x))
+    given = to_vector(x)
     if not given.is_numeric:
         raise RlikeError("the argument must be a numeric vector or matrix")
     return given

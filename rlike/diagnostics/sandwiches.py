@@ -16,7 +16,7 @@ from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.reduction import reduce_rows
-from rlike.values import Data, as_floats, as_vector, encode, to_r
+from rlike.values import Data, encode, to_floats, to_vector
 
 WhiteType: TypeAlias = Literal["hc3", "hc0", "hc1", "hc2", "hc4"]
 SandwichType: TypeAlias = Literal["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"]
@@ -103,7 +103,7 @@ def vcov_hc(x: Data, type: SandwichType = "HC3", omega: Data = None) -> Matrix:
 def _given_variances(fit: LinearFit, omega: Any) -> Floats:
     if callable(omega):
         omega = omega(_scores(fit).copy(), fit.leverages.copy(), fit.residual_df)
-    variances = as_floats(to_r(omega))
+    variances = to_floats(omega)
     if len(variances) != fit.frame.n_rows or (variances < 0).any():
         raise RlikeError(f"'omega' must give a variance for each of {fit.frame.n_rows} rows")
     return variances
@@ -153,7 +153,7 @@ def _cluster_codes(fit: LinearFit, cluster: Data) -> Ints:
     if isinstance(cluster, Formula | str):
         columns = list(frame_beside(fit, as_formula(cluster), data_of(fit)).columns)
     else:
-        given = as_vector(to_r(cluster))
+        given = to_vector(cluster)
         columns = given.data.tolist() if given.kind == "list" else [given]
     if len(columns) != 1:
         raise UnsupportedError("vcovCL supports clustering by one variable only")

@@ -29,7 +29,7 @@ from rlike.numerics.least_squares import Solution
 from rlike.numerics.quadratic_forms import sign_chances
 from rlike.numerics.random.sampling import sample_positions
 from rlike.numerics.random.stream import current_stream
-from rlike.values import Data, Record, as_floats, double, make_frame, record, to_r
+from rlike.values import Data, Record, double, make_frame, record, to_floats
 
 Direction: TypeAlias = Literal["greater", "two.sided", "less"]
 Sign: TypeAlias = Literal["two.sided", "positive", "negative"]
@@ -241,7 +241,7 @@ def resettest(
         bases = [fit.fitted_values]
     else:
         bases = list(fit.design.variables)
-    powers = [base**exponent for exponent in as_floats(to_r(power)).tolist() for base in bases]
+    powers = [base**exponent for exponent in to_floats(power).tolist() for base in bases]
     statistic, dfs = _added_columns_test(
         regress(kept_design(fit).beside(*powers), fit.response), fit
     )

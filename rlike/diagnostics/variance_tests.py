@@ -43,7 +43,16 @@ from rlike.numerics.design import Design
 from rlike.numerics.order_statistics import median
 from rlike.session import current_session
 from rlike.syntax import deparse
-from rlike.values import Data, Record, Vector, as_floats, as_strings, integer, record, to_r
+from rlike.values import (
+    Data,
+    Record,
+    Vector,
+    as_strings,
+    integer,
+    record,
+    to_floats,
+    to_r,
+)
 
 Direction: TypeAlias = Literal["greater", "two.sided", "less"]
 
@@ -247,4 +256,4 @@ def _centre(values: Floats, center: Any, trim: float | None) -> float:
     if not callable(center):
         name = "median" if center is None else as_strings(to_r(center))[0]
         center = find_function(name, calling_environment())
-    return float(as_floats(to_r(center(values, **options)))[0])
+    return float(to_floats(center(values, **options))[0])

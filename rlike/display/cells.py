@@ -11,7 +11,7 @@ from rlike.display.style import PrintStyle
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_integers, format_numbers
 from rlike.syntax import Node, Symbol, deparse, quote_text
-from rlike.values import Kind, Value, Vector, length_of
+from rlike.values import Kind, Value, Vector, length_of, spell
 
 _LONGEST_LIST_CELL = 99
 
@@ -51,8 +51,8 @@ def _list_cell(entry: Value, style: PrintStyle) -> str:
     if isinstance(entry, Node):
         return "?" if isinstance(entry, Symbol) else "expression"
     if not isinstance(entry, Vector):
-        if isinstance(call := getattr(entry, "call", None), Node) and entry.r_type == "language":
-            return deparse(call)
+        if entry.r_type == "language":
+            return deparse(spell(entry))
         return f"{entry.r_class[0]},{length_of(entry)}" if entry.r_type == "list" else "?"
     if len(entry) != 1 or entry.kind == "list":
         kind = "numeric" if entry.kind == "double" else entry.kind

@@ -106,7 +106,7 @@ def format_columns(frame: Vector, style: FormatStyle, rows: int) -> Iterator[tup
     for name, column in zip(names, frame.data, strict=True):
         if column.is_frame:
             inner = list(format_columns(column, style, rows))
-        elif len(column.dim or ()) == 2:
+        elif column.is_matrix:
             inner = _matrix_columns(column, style, rows)
         else:
             part = column if rows == len(column) else column.take(np.arange(rows))

@@ -7,8 +7,6 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-import numpy as np
-
 from rlike.display.cells import spell_logicals
 from rlike.display.dates import format_dates
 from rlike.display.layout import Justify, align
@@ -17,11 +15,10 @@ from rlike.syntax import deparse
 from rlike.values import (
     Value,
     Vector,
-    as_kind,
     as_strings,
     as_vector,
     character,
-    common_kind,
+    end_to_end,
     spell,
 )
 
@@ -157,8 +154,4 @@ def _flatten(value: Value) -> Vector:
         return as_vector(None) if value is None else character(deparse(spell(value)))
     if value.kind != "list":
         return value.with_only()
-    parts = [_flatten(entry) for entry in value.data]
-    kind = common_kind(part.kind for part in parts)
-    return Vector(
-        kind, np.concatenate([as_kind(part, kind).data for part in parts] or [np.empty(0)])
-    )
+    return end_to_end([_flatten(entry) for entry in value.data])

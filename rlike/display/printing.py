@@ -46,7 +46,7 @@ def render_value(value: Value, style: PrintStyle, tag: str = "") -> str:
 
 def render_default(vector: Vector, style: PrintStyle, tag: str = "") -> str:
     """R's `print.default`: the data and then the attributes, whatever the class."""
-    is_plain_list = vector.kind == "list" and len(vector.dim or ()) < 2
+    is_plain_list = vector.kind == "list" and vector.n_axes < 2
     text = _render_list(vector, style, tag) if is_plain_list else render_data(vector, style)
     owner = tag if tag.endswith(")") else ""  # R leaves out the path to a list's entry.
     for name, attribute in vector.attrs.items():

@@ -291,7 +291,7 @@ def as_result(value: Value) -> Any:
         return to_python(value)
     if value.is_frame:
         return (AnovaTable if "anova" in value.classes else Table).from_r(value)
-    rank = len(value.dim or ())
+    rank = value.n_axes
     if rank == 2 and "dimnames" in value.attrs:
         return Matrix.from_r(value)
     if rank < 2 and ("names" in value.attrs or "dimnames" in value.attrs):

@@ -19,7 +19,7 @@ _MONTHS, _QUARTERS = 12, 4
 
 @printer("ts")
 def _render_series(series: Vector, style: PrintStyle) -> str:
-    if len(series.dim or ()) > 1:
+    if series.n_axes > 1:
         return _render_several(series, style)
     if "tsp" not in series.attrs:
         return render_data(series, style)

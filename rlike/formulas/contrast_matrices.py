@@ -12,7 +12,7 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.cells import standard_contrasts
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, as_floats, as_strings, check_length, to_r
+from rlike.values import Data, as_strings, check_length, to_floats, to_r
 
 _MOST_POLYNOMIAL_LEVELS = 95
 
@@ -66,7 +66,7 @@ def contr_poly(
     if count > _MOST_POLYNOMIAL_LEVELS:
         message = "orthogonal polynomials cannot be represented accurately enough"
         raise RlikeError(f"{message} for {count - 1} degrees of freedom")
-    points = np.arange(1.0, count + 1) if scores is None else as_floats(to_r(scores))
+    points = np.arange(1.0, count + 1) if scores is None else to_floats(scores)
     if len(points) != count or len(np.unique(points[np.isfinite(points)])) != count:
         raise RlikeError(f"'scores' must be {count} different numbers, one for each level")
     matrix = _orthonormal_powers(points)

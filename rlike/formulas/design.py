@@ -104,7 +104,7 @@ def _factor_input(
     stated = factor.attrs.get("contrasts")
     if override is not None:
         given = override if callable(override) else to_r(override)
-        how_many = given.dim[1] if isinstance(given, Vector) and len(given.dim or ()) == 2 else None  # type: ignore[index]
+        how_many = given.array.shape[1] if isinstance(given, Vector) and given.is_matrix else None
         stated = checked_contrasts(given, factor.attrs["levels"], how_many)
     if stated is not None and stated.kind != "character":
         return FactorInput(name, levels, stated, stated, column.kind == "logical")
@@ -131,7 +131,7 @@ def _named_contrasts(
     if (
         not isinstance(matrix, Vector)
         or not matrix.is_numeric
-        or len(matrix.dim or ()) != 2
+        or not matrix.is_matrix
         or matrix.n_rows != len(levels)
     ):
         raise RlikeError(f"{name}() must give a numeric matrix with a row for each level")

@@ -17,7 +17,16 @@ from rlike.formulas.variables import as_table, column_names
 from rlike.language import Dots, Formula, Promise, call_function, r_function
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Symbol, all_vars, call
-from rlike.values import Data, Vector, as_kind, as_strings, as_vector, make_frame, r_list, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    as_kind,
+    as_strings,
+    make_frame,
+    r_list,
+    to_r,
+    to_vector,
+)
 
 
 @r_function("model.frame", "model.frame.default", package="stats", generic=True)
@@ -71,7 +80,7 @@ def _formula(source: Any) -> Formula:
 
 def with_xlev(frame: ModelFrame, xlev: Data) -> ModelFrame:
     """The frame with the levels that `xlev` lists for its factors."""
-    wanted = as_vector(to_r(xlev))
+    wanted = to_vector(xlev)
     named = dict(frame.named)
     for name, levels in zip(column_names(wanted) or (), wanted.data, strict=False):
         if name in named and named[name].is_numeric:

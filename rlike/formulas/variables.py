@@ -15,12 +15,12 @@ from rlike.language.caller import PythonVariables
 from rlike.syntax import Argument, Call, Node, all_vars, parse_expression
 from rlike.values import (
     Data,
-    Opaque,
     RowNames,
     Vector,
     as_node,
     as_vector,
     class_of,
+    is_record,
     logical,
     row_names_of,
     to_r,
@@ -43,7 +43,7 @@ def as_table(data: Data) -> Vector | Environment | None:
     table = to_r(data)
     if table is None or isinstance(table, Environment):
         return table
-    if isinstance(table, Opaque) and table.r_type == "list":
+    if is_record(table):
         return as_vector(table)
     if isinstance(table, Vector) and table.kind == "list":
         return table

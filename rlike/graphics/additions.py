@@ -30,7 +30,7 @@ from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import Promise, call_function, r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, Opaque, as_floats, to_r
+from rlike.values import Data, Opaque, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,13 +38,9 @@ if TYPE_CHECKING:
 _LINE = Pen(width=1.2)
 
 
-def floats(value: Data) -> Floats:
-    return as_floats(to_r(value))
-
-
 def recycled(*values: Data) -> list[Floats]:
     """The values as numbers, each repeated to the length of the longest."""
-    parts = list(map(floats, values))
+    parts = list(map(to_floats, values))
     count = max(map(len, parts))
     if count and not all(map(len, parts)):
         raise RlikeError("cannot mix zero-length and non-zero-length coordinates")
@@ -106,7 +102,7 @@ def abline(
             panel.add(Lines(x, intercept + slope * x, style.pen(_LINE)))
         else:
             panel.rule(intercept, slope, style.pen(_LINE))
-    for places, draw in ((floats(h), panel.across), (floats(v), panel.upright)):
+    for places, draw in ((to_floats(h), panel.across), (to_floats(v), panel.upright)):
         for pen, rows in style.pens(len(places)).items():
             draw(places[rows], pen)
     return panel
@@ -114,12 +110,14 @@ def abline(
 
 def _coefficients(source: Any, slope: Data) -> Floats:
     if isinstance(source, Opaque) or source.kind == "list":
-        found = floats(call_function("coef", source))
+        found = to_floats(call_function("coef", source))
         if len(found) > 2:
             warn(f"only using the first two of {len(found)} regression coefficients")
         found = np.r_[0, found] if len(found) == 1 else found
     else:
-        found = floats(source) if slope is None else np.r_[floats(source)[:1], floats(slope)]
+        found = (
+            to_floats(source) if slope is None else np.r_[to_floats(source)[:1], to_floats(slope)]
+        )
     if len(found) < 2 or not np.isfinite(found[:2]).all():
         raise RlikeError("a line needs a finite intercept and slope")
     return found[:2]
@@ -215,7 +213,7 @@ def rug(
 ) -> Panel:
     """Mark each value with a short tick along one side."""
     pen = Style(pars).pen(Pen(width=0.5))
-    return current_panel(ax).add(Rug(floats(x), side, pen, abs(ticksize)))
+    return current_panel(ax).add(Rug(to_floats(x), side, pen, abs(ticksize)))
 
 
 @r_function("grid", package="graphics", invisible=True)
@@ -224,8 +222,8 @@ def grid(nx: Data = None, ny: Data = "nx", *, ax: Axes | None = None, **pars: Da
     panel, pen = current_panel(ax), Style(pars).pen(Pen("#DDDDDD", width=0.7))
     ny = nx if isinstance(ny, str) else ny
     for cells, scale, draw in ((nx, panel.x, panel.upright), (ny, panel.y, panel.across)):
-        if cells is not None and floats(cells)[0] >= 1:
-            draw(scale.spaced(int(floats(cells)[0]) + 1)[1:-1], pen)
+        if cells is not None and to_floats(cells)[0] >= 1:
+            draw(scale.spaced(int(to_floats(cells)[0]) + 1)[1:-1], pen)
         elif cells is None and not panel.marks_of(Axis):
             draw(scale.ticks(), pen)
     return panel.add(Grid(nx is None, ny is None, pen))

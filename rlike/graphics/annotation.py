@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats, recycled
+from rlike.graphics.additions import recycled
 from rlike.graphics.axes import styled_axis, titles
 from rlike.graphics.coordinates import coordinates, is_formula
 from rlike.graphics.device import current_panel
@@ -20,7 +20,7 @@ from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Dots, Promise, r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, Vector, integer, to_r
+from rlike.values import Data, Vector, has_kind, integer, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +48,7 @@ def text(
 ) -> Panel:
     """Write labels at points: centred, or below, left, above or right for `pos` 1 to 4."""
     style = Style(pars, labels=labels, pos=pos)
-    if labels is None and getattr(to_r(y), "kind", None) == "character":
+    if labels is None and has_kind(to_r(y), "character"):
         y, style = None, style.over(labels=y)
     if y is not None and not is_formula(x):
         x, y = recycled(x, y)
@@ -58,7 +58,7 @@ def text(
     )
     count = max(len(across), len(texts)) if len(across) and texts else 0
     across, up, panel = np.resize(across, count), np.resize(up, count), current_panel(ax)
-    anchor = np.r_[floats(adj), 0.5, 0.5][:2]
+    anchor = np.r_[to_floats(adj), 0.5, 0.5][:2]
     looks = [(style.font(index=row), style.number("pos", 0, row)) for row in range(count)]
     for (font, side), run in groupby(range(count), looks.__getitem__):
         rows = list(run)
@@ -89,7 +89,7 @@ def title(
 
     Each is put where it fits, unless a negative `line` moves it inside the plot.
     """
-    panel, depth = current_panel(ax), np.r_[floats(line), 0][0]
+    panel, depth = current_panel(ax), np.r_[to_floats(line), 0][0]
     for mark in titles(Style(pars, main=main, sub=sub, xlab=xlab, ylab=ylab)):
         placed = MarginText(mark.text, _SIDES[mark.role], depth, font=mark.font)
         if outer:
@@ -114,7 +114,7 @@ def mtext(
     """Write in a margin: `side` 1 to 4 is the bottom, left, top or right."""
     panel, texts = current_panel(ax), as_labels(text)
     style = Style(pars, side=side, line=line, at=at, adj=adj)
-    for row in range(max(len(texts), len(floats(at)), len(floats(side))) if texts else 0):
+    for row in range(max(len(texts), len(to_floats(at)), len(to_floats(side))) if texts else 0):
         place = style.number("at", np.nan, row)
         mark = MarginText(
             texts[row % len(texts)],
@@ -156,13 +156,13 @@ def axis(
 ) -> Plotted:
     """Add an axis on `side` 1 to 4, with ticks `at` these values and these `labels`."""
     panel, style, given = current_panel(ax), Style(pars), to_r(labels)
-    is_switch = given is None or (getattr(given, "kind", "") == "logical" and len(given) == 1)
+    is_switch = given is None or (has_kind(given, "logical") and len(given) == 1)
     texts = (None if given is None or given.data[0] else []) if is_switch else as_labels(labels)
-    if texts and len(texts) != len(floats(at)):
-        raise RlikeError(f"'at' and 'labels' lengths differ, {len(floats(at))} != {len(texts)}")
-    mark = styled_axis(side, style, None if at is None else (floats(at), None))
+    if texts and len(texts) != len(to_floats(at)):
+        raise RlikeError(f"'at' and 'labels' lengths differ, {len(to_floats(at))} != {len(texts)}")
+    mark = styled_axis(side, style, None if at is None else (to_floats(at), None))
     panel.add(replace(mark, labels=texts, ticks=tick))
-    places = (panel.x if side % 2 else panel.y).ticks() if at is None else np.sort(floats(at))
+    places = (panel.x if side % 2 else panel.y).ticks() if at is None else np.sort(to_floats(at))
     return Plotted(panel.page, places)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import SHADING, filled, floats, rectangles
+from rlike.graphics.additions import SHADING, filled, rectangles
 from rlike.graphics.axes import Ticks, start_plot
 from rlike.graphics.coordinates import Variable
 from rlike.graphics.device import current_panel
@@ -19,7 +19,16 @@ from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, Vector, as_vector, double, make_matrix, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    double,
+    has_kind,
+    make_matrix,
+    to_floats,
+    to_r,
+    to_vector,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +44,7 @@ def _row_and_column_names(heights: Vector) -> tuple[list[str], list[str]]:
 
 def _gaps(shape: tuple[int, ...], space: Data, grouped: bool) -> Floats:
     """The space before each bar, in mean bar widths."""
-    given = floats(space) if space is not None else np.array([0.0, 1.0] if grouped else [0.2])
+    given = to_floats(space) if space is not None else np.array([0.0, 1.0] if grouped else [0.2])
     if grouped and len(given) == 2:
         return np.tile(np.r_[given[1], np.full(shape[0] - 1, given[0])], shape[1])
     return np.resize(given, shape[0] * shape[1] if grouped else shape[1])
@@ -75,12 +84,12 @@ def barplot(
 
     The result's `value` is the middle of each bar.
     """
-    table, style = as_vector(to_r(height)), Style(pars, _OWN, lacking="offset plot data")
-    if not table.is_numeric or len(table.dim or ()) > 2 or not len(table):
+    table, style = to_vector(height), Style(pars, _OWN, lacking="offset plot data")
+    if not table.is_numeric or table.n_axes > 2 or not len(table):
         raise RlikeError("'height' must be a numeric vector or matrix")
-    values, is_matrix = np.atleast_2d(table.array), len(table.dim or ()) == 2
+    values, is_matrix = np.atleast_2d(table.array), table.is_matrix
     grouped = beside and is_matrix
-    mids, outlines = _bars(values, floats(width), _gaps(values.shape, space, grouped), grouped)
+    mids, outlines = _bars(values, to_floats(width), _gaps(values.shape, space, grouped), grouped)
     outlines = outlines[..., :: -1 if horiz else 1]
     rows, columns = _row_and_column_names(table)
     ticks = _name_ticks(as_labels(names_arg) or columns, mids, values.shape[1])
@@ -103,7 +112,7 @@ def barplot(
 
 def _legend(wanted: Data, rows: list[str], fills: NDArray[np.str_]) -> list[Legend]:
     given = to_r(wanted)
-    is_switch = getattr(given, "kind", "") == "logical"
+    is_switch = has_kind(given, "logical")
     labels = rows * bool(given.data[0]) if is_switch else as_labels(wanted)
     keys = [Key(label, box=fills[row % len(fills)]) for row, label in enumerate(labels)]
     return [Legend(keys, "beside", framed=False)] if keys else []
@@ -134,8 +143,8 @@ def draw_mosaic(table: Vector, style: Style, ax: Axes | None) -> Plotted:
 @r_function("dotchart", package="graphics", invisible=True)
 def dotchart(x: Data, labels: Data = None, *, ax: Axes | None = None, **pars: Data) -> Panel:
     """Draw Cleveland's dot chart: a labelled row for each value, the first at the bottom."""
-    vector, style = as_vector(to_r(x)), Style(pars, lacking="groups gdata")
-    values, rows = floats(vector), np.arange(1.0, len(vector) + 1)
+    vector, style = to_vector(x), Style(pars, lacking="groups gdata")
+    values, rows = to_floats(vector), np.arange(1.0, len(vector) + 1)
     names = as_labels(labels) or _row_and_column_names(vector)[1]
     panel = start_plot(values, [0.5, len(rows) + 0.5], style, ax=ax, y_ticks=(rows, names))
     return panel.add(Grid(upright=False), style.points(values, rows))
@@ -147,10 +156,10 @@ def pie(
 ) -> Panel:
     """Draw a pie chart, from three o'clock, or `clockwise` from twelve."""
     vector, style = (
-        as_vector(to_r(x)),
+        to_vector(x),
         Style(pars, "border").over(col=GROUP_COLOURS, asp=1, axes=False),
     )
-    values = floats(vector)
+    values = to_floats(vector)
     if not ((values >= 0).all() and values.any()):
         raise RlikeError("'x' values must be positive.")
     turns = 2 * np.pi * np.cumsum(np.r_[0, values]) / values.sum()

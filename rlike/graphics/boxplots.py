@@ -11,7 +11,7 @@ import numpy as np
 from rlike.base.vectors.quantiles import fivenum
 from rlike.display import as_result
 from rlike.errors import RlikeError
-from rlike.graphics.additions import filled, floats
+from rlike.graphics.additions import filled
 from rlike.graphics.axes import start_plot
 from rlike.graphics.coordinates import (
     Variable,
@@ -29,7 +29,7 @@ from rlike.graphics.results import Listed, invisibly
 from rlike.graphics.style import Style
 from rlike.language import Promise, call_function, r_function
 from rlike.numerics.arrays import NA, Floats
-from rlike.values import Data, Vector, as_vector, double, to_r
+from rlike.values import Data, Vector, double, to_floats, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -79,7 +79,7 @@ def _statistics(values: Vector, coef: float) -> tuple[Vector, int, Floats, Vecto
 @r_function("boxplot.stats", package="grDevices")
 def boxplot_stats(x: Data, coef: float = 1.5) -> BoxStatistics:
     """The numbers behind a box plot, whose whiskers reach at most `coef` box lengths."""
-    stats, count, notch, out = _statistics(as_vector(to_r(x)), coef)
+    stats, count, notch, out = _statistics(to_vector(x), coef)
     return BoxStatistics(as_result(stats), count, notch, as_result(out))
 
 
@@ -121,7 +121,7 @@ def _places(count: int, style: Style) -> Floats:
 def draw_boxes(boxes: Boxes, style: Style, ax: Axes | None = None) -> Panel:
     upright, at = not style.flag("horizontal", False), _places(len(boxes.n), style)
     shown = style.flag("outline", True)
-    out, owners = floats(boxes.out)[: None if shown else 0], boxes.group[: None if shown else 0]
+    out, owners = to_floats(boxes.out)[: None if shown else 0], boxes.group[: None if shown else 0]
     if not upright:
         style = style.without("xlim", "ylim").over(
             xlim=style.value("ylim"), ylim=style.value("xlim")
@@ -199,7 +199,7 @@ def _groups(
         if not factors:
             return [Variable("1", response.values)], style
         return _by_factors(response, factors, style, upright)
-    samples = [as_vector(to_r(sample)) for sample in given]
+    samples = [to_vector(sample) for sample in given]
     if samples[0].kind == "list" or len(samples[0].dim or ()) == 2:
         return columns_of(samples[0]), style
     return [Variable(str(number), sample) for number, sample in enumerate(samples, 1)], style
@@ -251,7 +251,7 @@ def stripchart(
     for index, group in enumerate(groups):
         values, shift = group.numbers, np.zeros(len(group.values))
         if method == "jitter":
-            shift = floats(call_function("runif", len(values), -jitter, jitter))
+            shift = to_floats(call_function("runif", len(values), -jitter, jitter))
         elif method == "stack":
             values = np.sort(values)
             height = np.arange(len(values)) - np.searchsorted(values, values)

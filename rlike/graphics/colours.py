@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rlike.errors import RlikeError, did_you_mean
 from rlike.graphics.marks import CLEAR
 from rlike.session import current_session
-from rlike.values import Data, as_vector, encode, to_r
+from rlike.values import Data, encode, to_vector
 
 DEFAULT_PALETTE = (
     "black",
@@ -62,7 +62,7 @@ def _named(name: str) -> str:
 
 def as_colours(value: Data) -> NDArray[np.str_]:
     """Each colour as marks hold it. A factor is taken as its level numbers, and NA is clear."""
-    vector = as_vector(to_r(value))
+    vector = to_vector(value)
     if vector.kind == "list":
         raise RlikeError("colours must be names or numbers, not a list")
     codes, distinct = encode(vector.with_only())

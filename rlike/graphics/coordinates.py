@@ -24,7 +24,7 @@ from rlike.values import (
     check_length,
     double,
     encode,
-    to_r,
+    to_vector,
 )
 
 
@@ -58,7 +58,7 @@ class FormulaVariables(NamedTuple):
 
 def named(parameter: str, value: Data) -> Variable:
     """An argument, under the name that the caller wrote for it."""
-    return Variable(deparse(written(parameter, value)), as_vector(to_r(value)))
+    return Variable(deparse(written(parameter, value)), to_vector(value))
 
 
 def is_formula(value: Data) -> bool:
@@ -108,7 +108,7 @@ def pair(x: Data, y: Data) -> tuple[Variable, Variable]:
     first = named("x", x)
     if y is not None:
         second = named("y", y)
-    elif first.values.kind == "list" or len(first.values.dim or ()) == 2:
+    elif first.values.kind == "list" or first.values.is_matrix:
         first, second = _two_columns(first)
     else:
         first, second = _index_of(first.values), first

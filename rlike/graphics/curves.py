@@ -10,7 +10,6 @@ import numpy as np
 
 from rlike.base.vectors.interpolation import Ecdf
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.device import current_device, current_panel
 from rlike.graphics.page import Panel, Scale
@@ -19,7 +18,7 @@ from rlike.graphics.style import Style
 from rlike.language import Environment, Promise, calling_environment, evaluate, r_function, r_method
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Node, Symbol, all_vars, call, deparse, parse_expression
-from rlike.values import Data, check_length, double
+from rlike.values import Data, check_length, double, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +42,7 @@ def draw_function(
     if span.log and min(span.low, span.high) <= 0:
         raise RlikeError("'from' and 'to' must be > 0 with log=\"x\"")
     x = span.spaced(check_length(style.number("n", 101)))
-    y = floats(function(x))
+    y = to_floats(function(x))
     if len(y) != len(x):
         raise RlikeError("'expr' did not evaluate to an object of length 'n'")
     panel = panel or start_plot(x, y, style, "x", label, ax=ax)

@@ -11,7 +11,6 @@ import numpy as np
 from rlike.display import format_c, printer, render
 from rlike.display.style import PrintStyle
 from rlike.errors import RlikeError, UnsupportedError, warn
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.coordinates import finite_in_order, named
 from rlike.graphics.marks import GREY, Pen
@@ -27,7 +26,7 @@ from rlike.numerics.kernel_density import (
     silverman_bandwidth,
 )
 from rlike.syntax import Argument, Call, Symbol, deparse_lines
-from rlike.values import Data, Vector, check_length, make_frame
+from rlike.values import Data, Vector, check_length, make_frame, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,7 +107,7 @@ def density(
 
 
 def _shares(weights: Data, known: Bools) -> Floats:
-    given = floats(weights)
+    given = to_floats(weights)
     if len(given) != len(known) or not (given >= 0).all():
         raise RlikeError("'weights' must be as many as 'x', and not negative")
     if abs(given.sum() - 1) < 1.5e-8:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rlike.errors import RlikeError, warn
-from rlike.graphics.additions import SHADING, filled, floats, rectangles
+from rlike.graphics.additions import SHADING, filled, rectangles
 from rlike.graphics.axes import start_plot
 from rlike.graphics.coordinates import finite_in_order, named
 from rlike.graphics.device import current_panel
@@ -24,7 +24,7 @@ from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.decimals import round_decimals, signif
 from rlike.numerics.order_statistics import sorted_median
 from rlike.numerics.round_numbers import round_numbers
-from rlike.values import Data, Vector, check_length, to_r
+from rlike.values import Data, Vector, check_length, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,7 +49,7 @@ class Histogram(Listed):
 @r_function("pretty")
 def pretty(x: Data, n: int = 5, min_n: int | None = None, *, high_u_bias: float = 1.5) -> Floats:
     """About `n + 1` evenly spaced round numbers that cover `x`."""
-    values = floats(x)
+    values = to_floats(x)
     values = values[np.isfinite(values)]
     if n < 0 or not 0 <= (min_n or 0) <= n:
         raise RlikeError("'n' must not be negative, and 'min.n' must be between 0 and 'n'")
@@ -98,7 +98,7 @@ def _breaks(x: Floats, wanted: Data) -> Floats:
         if len(rules) != 1:
             raise RlikeError("""'breaks' must be numbers, "Sturges", "Scott" or "FD\"""")
         wanted = rules.pop()(x)
-    given = floats(wanted)
+    given = to_floats(wanted)
     if len(given) > 1 and np.isfinite(given).all():
         return np.sort(given)
     if len(given) != 1 or not given[0] >= 1:

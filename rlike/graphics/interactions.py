@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.coordinates import group_codes, named, split
 from rlike.graphics.legends import legend_key
@@ -17,7 +16,7 @@ from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function, written
 from rlike.syntax import deparse
-from rlike.values import Data
+from rlike.values import Data, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +49,7 @@ def interaction_plot(
         raise RlikeError("the factors and the response must have the same length")
     places, traces = group_codes([x])[1], group_codes([trace])[1]
     cells = [cell.numbers for cell in split(y.values, *group_codes([x, trace]))]
-    heights = [floats((fun or np.mean)(cell))[0] if len(cell) else np.nan for cell in cells]
+    heights = [to_floats((fun or np.mean)(cell))[0] if len(cell) else np.nan for cell in cells]
     table, at = np.reshape(heights, (len(traces), -1)), np.arange(1.0, len(places) + 1)
     style = Style(pars, also="leg_bty", trace_label=trace_label).over(
         col=GROUP_COLOURS, lty=range(len(traces), 0, -1), lwd=1.6

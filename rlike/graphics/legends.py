@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rlike.errors import RlikeError, did_you_mean
-from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import pair
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
@@ -15,7 +14,7 @@ from rlike.graphics.marks import CLEAR, INK, Font, Key, Legend
 from rlike.graphics.page import Panel
 from rlike.graphics.style import Style, as_symbols
 from rlike.language import r_function
-from rlike.values import Data, to_r
+from rlike.values import Data, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +49,7 @@ def legend(
     if not labels:
         raise RlikeError("'legend' is of length 0")
     style = Style(pars, also=_OWN, col=col, fill=fill, title=title)
-    across, up = np.resize(floats(inset), 2)
+    across, up = np.resize(to_floats(inset), 2)
     mark = Legend(
         [legend_key(label, style, index) for index, label in enumerate(labels)],
         legend_place(x, y),

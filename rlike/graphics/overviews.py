@@ -9,7 +9,6 @@ import numpy as np
 
 from rlike.base.vectors.interpolation import Ecdf
 from rlike.errors import UnsupportedError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.bars import draw_mosaic
 from rlike.graphics.coordinates import (
@@ -28,7 +27,7 @@ from rlike.graphics.plotting import plot_pair
 from rlike.graphics.style import Style
 from rlike.language import call_function, r_function, r_method
 from rlike.syntax import deparse
-from rlike.values import Data, Vector
+from rlike.values import Data, Vector, to_floats
 from rlike.values.timing import Timing
 
 _TICK = 0.06
@@ -51,11 +50,11 @@ def _plot_design(
     if response is None or not factors:
         raise UnsupportedError("plot.design() needs a numeric response and at least one factor")
     groups = [split(response.values, *group_codes([factor])) for factor in factors]
-    heights = [np.array([floats(centre(cell.numbers))[0] for cell in cells]) for cells in groups]
+    heights = [np.array([to_floats(centre(cell.numbers))[0] for cell in cells]) for cells in groups]
     ticks = np.arange(1.0, len(factors) + 1), [factor.name for factor in factors]
     limits, ylab = [0.5, len(factors) + 0.5], f"{response.name} by level"
     panel = start_plot(limits, np.concatenate(heights), style, "Factors", ylab, x_ticks=ticks)
-    panel.across(floats(centre(response.numbers)), Pen(GREY))
+    panel.across(to_floats(centre(response.numbers)), Pen(GREY))
     for place, cells, levels in zip(ticks[0], groups, heights, strict=True):
         at = np.full(len(levels), place)
         add_series(panel, at, levels, style, "l").add(Segments(at - _TICK, levels, at, levels))
@@ -66,7 +65,7 @@ def _plot_design(
 @r_function("mosaicplot", package="graphics", invisible=True)
 def _mosaicplot(x: Data, data: Data = None, *, color: Vector | None = None, **pars: Data) -> Drawn:
     table = call_function("xtabs", x, data) if is_formula(x) else x
-    if len(table.dim or ()) != 2:
+    if not table.is_matrix:
         raise UnsupportedError("mosaicplot() is supported for two-way tables only")
     colours = GROUP_COLOURS if color is None or color.kind == "logical" else color
     return draw_mosaic(table, Style(pars).over(main=named("x", x).name, col=colours), None)

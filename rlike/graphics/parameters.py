@@ -18,7 +18,7 @@ from rlike.graphics.results import invisibly
 from rlike.graphics.style import SUPPORTED, Style
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats
-from rlike.values import Data, Vector, as_floats, as_strings, python_name, r_list, to_r
+from rlike.values import Data, Vector, as_floats, as_strings, python_name, r_list, to_floats, to_r
 
 _MOST_PANELS = 400
 _DEFAULTS: dict[str, Any] = {
@@ -197,7 +197,7 @@ def layout(mat: Data, widths: Data = None, heights: Data = None, respect: bool =
 
 
 def _edges(sizes: Data, count: int) -> Floats:
-    given = as_floats(to_r(sizes))[:count]
+    given = to_floats(sizes)[:count]
     if not (given > 0).all():
         raise RlikeError("layout widths and heights must be positive numbers")
     ends = np.cumsum(np.r_[0, given, np.ones(count - len(given))])

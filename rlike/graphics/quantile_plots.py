@@ -12,7 +12,6 @@ from rlike.base.vectors.ordering import stable_order
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import as_result
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.coordinates import named
 from rlike.graphics.curves import Coordinates
@@ -22,7 +21,7 @@ from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats, Ints
-from rlike.values import Data, as_vector, check_length, to_r
+from rlike.values import Data, check_length, to_floats, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 @r_function("ppoints", package="stats")
 def ppoints(n: Data, a: float | None = None) -> Floats:
     """The probabilities at which `n` sorted values, or those of a vector, are plotted."""
-    given = floats(n)
+    given = to_floats(n)
     count = check_length(given[0]) if len(given) == 1 else len(given)
     a = (3 / 8 if count <= 10 else 1 / 2) if a is None else a
     return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
@@ -56,8 +55,8 @@ def quartile_line(
     values: Floats, quantile: Callable[[Floats], Any], probs: Data = (0.25, 0.75), type: int = 7
 ) -> tuple[float, float]:
     """The intercept and slope of the line through two quantiles of the values and of theory."""
-    x = floats(quantile(floats(probs)))
-    y = quantiles_of(values[~np.isnan(values)], floats(probs), type)
+    x = to_floats(quantile(to_floats(probs)))
+    y = quantiles_of(values[~np.isnan(values)], to_floats(probs), type)
     slope = (y[1] - y[0]) / (x[1] - x[0])
     return y[0] - slope * x[0], slope
 
@@ -67,8 +66,8 @@ def qqnorm(
     y: Data, *, plot_it: bool = True, datax: bool = False, ax: Axes | None = None, **pars: Data
 ) -> Coordinates:
     """Plot a sample against normal quantiles, and return both in the sample's order."""
-    sample, style = as_vector(to_r(y)), Style(pars)
-    values = floats(sample)
+    sample, style = to_vector(y), Style(pars)
+    values = to_floats(sample)
     theory = scores(values, scipy.special.ndtri)
     turn, page = slice(None, None, -1 if datax else 1), None
     if plot_it:
@@ -97,7 +96,9 @@ def qqline(
     **pars: Data,
 ) -> Panel:
     """Add the line through the quartiles. `distribution` is a quantile function."""
-    intercept, slope = quartile_line(floats(y), distribution or scipy.special.ndtri, probs, qtype)
+    intercept, slope = quartile_line(
+        to_floats(y), distribution or scipy.special.ndtri, probs, qtype
+    )
     if datax:
         intercept, slope = -intercept / slope, 1 / slope
     return current_panel(ax).rule(intercept, slope, Style(pars).pen(Pen(width=1.2)))

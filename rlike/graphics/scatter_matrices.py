@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series, scale_for
 from rlike.graphics.coordinates import Variable, columns_of, formula_variables, is_formula
 from rlike.graphics.device import Layout, current_panel, new_panel, own_layout
@@ -20,7 +19,7 @@ from rlike.graphics.style import Style
 from rlike.language import Promise, r_function
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.lowess import lowess_curve
-from rlike.values import Data, as_vector, encode, to_r
+from rlike.values import Data, encode, to_floats, to_r, to_vector
 
 PanelFunction = Callable[..., Any]
 
@@ -51,7 +50,7 @@ def smooth_line(x: Floats, y: Floats, pen: Pen, span: float = 2 / 3, iterations:
 @r_function("panel.smooth", package="graphics", invisible=True)
 def panel_smooth(x: Data, y: Data, *, span: float = 2 / 3, iter: int = 3, **pars: Data) -> Panel:
     """Add points and their lowess curve: a `panel` for `pairs` and `coplot`."""
-    style, across, up = Style(pars, also="col_smooth"), floats(x), floats(y)
+    style, across, up = Style(pars, also="col_smooth"), to_floats(x), to_floats(y)
     pen = style.without("col").pen(Pen(style.colour("col_smooth", VERMILION), width=1.4))
     return current_panel().add(style.points(across, up), smooth_line(across, up, pen, span, iter))
 
@@ -148,6 +147,6 @@ def pairs(
         response, predictors, _, _ = formula_variables(x, data, subset, Style({}))
         variables = [response, *predictors] if response else predictors
     else:
-        variables = columns_of(as_vector(to_r(x)))
+        variables = columns_of(to_vector(x))
     lower, upper = (panel or half if half is True else half for half in (lower_panel, upper_panel))
     return draw_pairs(variables, style.over(labels=labels), lower, upper, diag_panel)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import start_plot
 from rlike.graphics.coordinates import pair
 from rlike.graphics.device import current_panel
@@ -13,7 +12,7 @@ from rlike.graphics.marks import INK, Texts
 from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
-from rlike.values import Data
+from rlike.values import Data, to_floats
 
 _CIRCLE, _SQUARE = 21, 22
 _SYMBOL_INCHES, _PANEL_INCHES = 0.075, 5.75
@@ -39,7 +38,7 @@ def _symbols(
         panel = current_panel(None)
     else:
         panel = start_plot(across.numbers, up.numbers, style, across.name, up.name)
-    widths = floats(squares) if circles is None else 2 * floats(circles)
+    widths = to_floats(squares) if circles is None else 2 * to_floats(circles)
     if inches:
         scale = inches * (1 if circles is None else 2) / float(np.nanmax(widths))
     else:

@@ -7,12 +7,11 @@ import math
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import finite_in_order
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.session import current_session
-from rlike.values import Data, check_length
+from rlike.values import Data, check_length, to_floats
 
 _STEM_ROOM = 12
 
@@ -20,7 +19,7 @@ _STEM_ROOM = 12
 @r_function("stem", package="graphics", invisible=True)
 def stem(x: Data, scale: float = 1, width: int = 80, atom: float = 1e-8) -> None:
     """Print a stem-and-leaf display; `scale=2` makes it about twice as long."""
-    values = finite_in_order(floats(x))
+    values = finite_in_order(to_floats(x))
     if not len(values) or not scale > 0:
         raise RlikeError("stem() needs some finite values and a positive 'scale'")
     power, step = _units(values, scale, atom)

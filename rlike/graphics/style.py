@@ -21,7 +21,16 @@ from rlike.graphics.marks import CLEAR, INK, SOLID, Dash, Font, Pen, Points
 from rlike.language import Promise
 from rlike.language.evaluator import current_frame
 from rlike.numerics.arrays import Floats, Ints
-from rlike.values import Data, Vector, as_floats, as_strings, as_vector, python_name, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    as_floats,
+    as_strings,
+    as_vector,
+    python_name,
+    to_r,
+    to_vector,
+)
 
 _ROLES = ("", "_axis", "_lab", "_main", "_sub")
 SUPPORTED = frozenset(
@@ -63,7 +72,7 @@ def as_dash(line_type: str | float | None) -> Dash:
 
 def as_symbols(value: Data) -> Floats:
     """R's `pch` as numbers; a character is its code, and NaN draws nothing."""
-    vector = as_vector(to_r(value))
+    vector = to_vector(value)
     if vector.kind == "character":
         return np.array([ord(text[0]) if text else np.nan for text in vector.data], dtype=float)
     symbols = np.trunc(np.abs(as_floats(vector)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import filled, floats, recycled
+from rlike.graphics.additions import filled, recycled
 from rlike.graphics.axes import start_plot
 from rlike.graphics.colours import channels, hexadecimal
 from rlike.graphics.coordinates import named
@@ -21,7 +21,7 @@ from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.round_numbers import round_numbers
-from rlike.values import Data, as_vector, to_r
+from rlike.values import Data, to_floats, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,13 +33,13 @@ PERSPECTIVE = "theta phi r d scale expand zlim zlab border box ticktype nticks"
 def _grid(x: Data, y: Data, z: Data) -> tuple[Floats, Floats, Floats]:
     """The grid lines and heights, given apart, as a list, or as a matrix alone."""
     if z is None:
-        first = as_vector(to_r(x))
+        first = to_vector(x)
         x, y, z = map(first.get, "xyz") if first.kind == "list" else (None, None, first)
-    heights = as_vector(to_r(z)).array
+    heights = to_vector(z).array
     if heights.ndim != 2 or heights.dtype == object or min(heights.shape) < 2:
         raise RlikeError("'z' must be a numeric matrix of at least two rows and columns")
     across, up = (
-        np.linspace(0, 1, count) if given is None else floats(given)
+        np.linspace(0, 1, count) if given is None else to_floats(given)
         for given, count in zip((x, y), heights.shape, strict=True)
     )
     if (len(across), len(up)) != heights.shape:
@@ -213,7 +213,7 @@ def contour(
     at = (
         round_numbers(*Scale.covering(heights, padded=False)[:2], nlevels)
         if levels is None
-        else np.unique(floats(levels))
+        else np.unique(to_floats(levels))
     )
     panel = current_panel(ax) if add else start_plot(across, up, style, ax=ax)
     return panel.add(Contours(across, up, heights, at, style.pen(), drawlabels))

@@ -8,7 +8,6 @@ import numpy as np
 import scipy
 
 from rlike.base.matrices.construction import as_matrix
-from rlike.base.vectors.operands import attrs_named, entry_names
 from rlike.display import as_result
 from rlike.errors import RlikeError, warn
 from rlike.inference.htest import HTest, chi_squared_test, named
@@ -23,9 +22,11 @@ from rlike.values import (
     Data,
     Vector,
     as_strings,
+    attrs_named,
     character,
     check_length,
     encode,
+    entry_names,
     make_matrix,
     r_list,
     record,
@@ -67,7 +68,7 @@ def chisq_test(
 ) -> ChisqTest:
     """Pearson's test: of independence in a table or of two factors, or of counts against `p`."""
     table, label = count_table(x, y)
-    is_two_way = len(table.dim or ()) == 2
+    is_two_way = table.is_matrix
     observed = table.array if is_two_way else table.data
     if is_two_way:
         method, expected, variances, df = "Pearson's Chi-squared test", *_independence(observed)

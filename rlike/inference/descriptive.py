@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rlike.base.vectors.operands import without_na
 from rlike.display import per_row, render
 from rlike.errors import RlikeError
 from rlike.inference.correlation import pearson
 from rlike.inference.samples import complete_pairs, data_label, numbers_in
 from rlike.language import r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, without_na
 from rlike.numerics.decimals import number_text
 from rlike.numerics.sums import mean_of, variance_of
 from rlike.values import Data, Record, Vector, make_matrix, record, row_names_of

@@ -9,7 +9,6 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 import scipy
 
-from rlike.base.vectors.operands import without_na
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.inference.htest import HTest, named
 from rlike.inference.samples import (
@@ -21,7 +20,7 @@ from rlike.inference.samples import (
 )
 from rlike.inference.tails import Alternative
 from rlike.language import Formula, Function, calling_environment, find_function, one_of, r_function
-from rlike.numerics.arrays import Bools, Floats, Ints
+from rlike.numerics.arrays import Bools, Floats, Ints, without_na
 from rlike.values import Data, Vector, double, record, to_r
 
 _EXACT_SAMPLE = 100

@@ -13,7 +13,7 @@ from rlike.inference.samples import data_label
 from rlike.language import Formula, call_function, data_environment, evaluate, r_function
 from rlike.numerics.ranking import ranking
 from rlike.syntax import Call, deparse
-from rlike.values import Data, Vector, as_vector, integer, named_list, to_r
+from rlike.values import Data, Vector, as_vector, integer, named_list, to_r, to_vector
 
 
 def _variables_by_term(frame: ModelFrame) -> dict[str, list[Part]]:
@@ -51,7 +51,7 @@ def friedman_test(y: Data, groups: Data = None, blocks: Data = None, *, data: Da
         table = _by_block(*(evaluate(node, scope) for node in nodes))
         return _friedman(table, " and ".join(map(deparse, nodes)))
     if groups is None or blocks is None:
-        return _friedman(as_vector(to_r(y)), data_label(y=y))
+        return _friedman(to_vector(y), data_label(y=y))
     label = f"{data_label(y=y)}, {data_label(groups=groups, blocks=blocks)}"
     return _friedman(_by_block(y, groups, blocks), label)
 

@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import scipy
 
-from rlike.base.vectors.operands import without_na
 from rlike.errors import RlikeError
 from rlike.formulas.frame import build_frame
 from rlike.inference.htest import HTest, Interval, named
@@ -22,7 +21,7 @@ from rlike.inference.samples import (
 )
 from rlike.inference.tails import Alternative, t_p_value, tail_areas
 from rlike.language import as_formula, disregards, one_of, r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, without_na
 from rlike.numerics.sums import mean_of, variance_of
 from rlike.syntax import deparse
 from rlike.values import Data, record

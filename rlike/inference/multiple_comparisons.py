@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, TypeAlias, get_args
 import numpy as np
 
 from rlike.base.distributions.elementwise import entry_for_entry
-from rlike.base.vectors.operands import attrs_named, numeric_operand
+from rlike.base.vectors.operands import numeric_operand
 from rlike.display import Matrix, format_pvalues, render_table
 from rlike.errors import RlikeError
 from rlike.inference.means import mean_contrast
@@ -18,7 +18,7 @@ from rlike.inference.tails import Alternative, t_p_value
 from rlike.language import one_of, r_constant, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session
-from rlike.values import Data, Record, Vector, character, record, to_r
+from rlike.values import Data, Record, Vector, attrs_named, character, record, to_r
 
 Adjustment: TypeAlias = Literal[
     "holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none"

@@ -11,12 +11,11 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
-from rlike.base.vectors.operands import without_na
 from rlike.errors import RlikeError
 from rlike.inference.htest import HTest, named
 from rlike.inference.samples import data_label, numbers_in
 from rlike.language import r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, without_na
 from rlike.values import Data
 
 _LARGEST_SAMPLE = 5000

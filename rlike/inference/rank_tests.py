@@ -7,7 +7,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from rlike.base.vectors.operands import without_na
 from rlike.errors import RlikeError, warn
 from rlike.inference.htest import HTest, chi_squared_test, named
 from rlike.inference.rank_statistics import Observed, RankStatistic, RankSum, SignedRank
@@ -21,6 +20,7 @@ from rlike.inference.samples import (
 )
 from rlike.inference.tails import Alternative, normal_p_value, symmetric_p_value
 from rlike.language import one_of, r_function
+from rlike.numerics.arrays import without_na
 from rlike.numerics.ranking import ranking
 from rlike.values import Data, record
 

@@ -11,7 +11,7 @@ from rlike.errors import RlikeError, did_you_mean
 from rlike.formulas.recipe import Recipe
 from rlike.formulas.terms import Terms
 from rlike.numerics.arrays import Ints
-from rlike.values import Data, as_floats, as_kind, as_vector, to_r
+from rlike.values import Data, as_floats, as_kind, to_vector
 
 # For each term that is split, the design's columns in each of its parts.
 Parts: TypeAlias = dict[str, dict[str, Ints]]
@@ -38,7 +38,7 @@ def term_parts(terms: Terms, recipe: Recipe, split: Data, expand: bool) -> Parts
 
 
 def _entries(listing: Data) -> dict[str, Data]:
-    vector = as_kind(as_vector(to_r(listing)), "list")
+    vector = as_kind(to_vector(listing), "list")
     if vector.names is None:
         raise RlikeError("'split' must name its terms and their parts, as in list(a = list(L = 1))")
     return dict(zip(vector.names, vector.data, strict=True))

@@ -54,7 +54,9 @@ class Builtin(Function):
         self.invisible = invisible
         self.lacks = lacks
         self.exported: Callable[..., Any] = function
-        self.code = Symbol(name)
+
+    def as_code(self) -> Symbol:
+        return Symbol(self.name)
 
     def __str__(self) -> str:
         return f"function ({', '.join(self.signature.usage)}) \n<built into rlike>\n"

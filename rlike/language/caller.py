@@ -114,7 +114,7 @@ def written(parameter: str, value: Any) -> Node:
     if isinstance(value, Node):
         return value
     if isinstance(value, Opaque):
-        return getattr(value, "code", None) or Symbol(parameter)
+        return value.as_code() or Symbol(parameter)
     if isinstance(value, pd.Series) and (holder := _frame_holding(value)):
         return call("$", Symbol(holder), Symbol(value.name))
     if hasattr(value, "__dask_graph__"):  # Even its length would take a pass over the data.

@@ -31,6 +31,9 @@ class Closure(Function):
         where = "" if self.env.name == "R_GlobalEnv" else str(self.env)
         return "\n".join(deparse_lines(self.code, as_closure=True)) + "\n" + where
 
+    def as_code(self) -> FunctionDef:
+        return self.code
+
     def targets(self, arguments: Arguments) -> tuple[str, ...]:
         return match_arguments(self.parameters, tuple([name for name, _ in arguments]))
 

@@ -23,13 +23,13 @@ from rlike.language.evaluator import Function, as_function
 from rlike.language.formula import Formula, as_formula
 from rlike.syntax import Call, Symbol, deparse
 from rlike.values import (
-    Opaque,
     Value,
     Vector,
     as_kind,
     as_strings,
     as_vector,
     class_of,
+    is_record,
     length_of,
     r_name,
     spell,
@@ -195,7 +195,7 @@ def _mapping(annotation: Any) -> Converter:
 def _pandas(value: Value, wanted: type) -> Any:
     if not isinstance(value, Vector):
         return ABSENT
-    is_table = value.is_frame or len(value.dim or ()) == 2
+    is_table = value.is_frame or value.is_matrix
     if is_table != issubclass(wanted, pd.DataFrame):
         return ABSENT
     return (pd.DataFrame if is_table else pd.Series)(to_python(value))
@@ -213,7 +213,7 @@ def _formula(value: Value, coerce: bool) -> Any:
 
 
 def _vector(value: Value, coerce: bool) -> Any:
-    if coerce and (value is None or (isinstance(value, Opaque) and value.r_type == "list")):
+    if coerce and (value is None or (is_record(value))):
         return as_vector(value)
     return value if isinstance(value, Vector) else ABSENT
 

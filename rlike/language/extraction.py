@@ -21,7 +21,6 @@ from rlike.language.subscripts import (
 from rlike.numerics.arrays import Ints
 from rlike.syntax import Argument, Call, Symbol
 from rlike.values import (
-    Opaque,
     Value,
     Vector,
     as_kind,
@@ -33,6 +32,7 @@ from rlike.values import (
     common_kind,
     encode,
     integer,
+    is_record,
     make_factor,
     make_matrix,
     make_unique,
@@ -65,7 +65,7 @@ def extract(target: Value, indices: Sequence[Value], drop: bool | None = None) -
 
 
 def subsettable(target: Value) -> Vector:
-    is_list = isinstance(target, Opaque) and target.r_type == "list"
+    is_list = is_record(target)
     if not (is_list or target is None or isinstance(target, Vector | Call | Formula)):
         raise RlikeError(f"object of type '{class_of(target)[0]}' is not subsettable")
     return as_vector(target)
@@ -210,12 +210,12 @@ def extract_one(target: Value, indices: Sequence[Value], exact: bool = True) -> 
     is_name = isinstance(index, Vector) and index.kind == "character" and len(index) == 1
     if is_name and (not isinstance(target, Vector) or target.kind == "list"):
         return component(target, index.data[0], exact)  # type: ignore[union-attr]
-    if isinstance(target, Opaque) and target.r_type == "list":
+    if is_record(target):
         names = character(target.component_names())
         return component(target, extract_one(names, indices).data[0])
     vector = subsettable(target)
     labels = vector.attrs.get("names")
-    if len(vector.dim or ()) == 1 and "dimnames" in vector.attrs:
+    if vector.n_axes == 1 and "dimnames" in vector.attrs:
         labels = vector.attrs["dimnames"].data[0]
     position = one_position(index, len(vector), labels)
     if position >= len(vector) or (position < 0 and is_name):
@@ -241,7 +241,7 @@ def component(target: Value, name: str, exact: bool = False) -> Any:
     """`target$name`. Unless `exact`, a name that begins just one component finds it."""
     if isinstance(target, Environment):
         return target.component(name)
-    if isinstance(target, Opaque) and target.r_type == "list":
+    if is_record(target):
         names = target.component_names()
         found = (
             names.index(name) if name in names else None if exact else _only_one_begun(name, names)

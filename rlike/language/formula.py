@@ -20,8 +20,7 @@ class Formula(Opaque):
         self.call = call
         self.env = env
 
-    @property
-    def code(self) -> Call:
+    def as_code(self) -> Call:
         return self.call
 
     @property

@@ -29,7 +29,7 @@ from rlike.values import (
 def as_column(value: Value, rows: int, name: str) -> Vector:
     """A value as a column of so many rows. R recycles a short one silently; we say so."""
     column = as_vector(value)
-    if len(column.dim or ()) != 2 and not column.is_frame:
+    if not column.is_matrix and not column.is_frame:
         column = column.with_attrs(names=None)
     given = column.n_rows
     if given == rows:
@@ -128,7 +128,7 @@ def _with_rows(frame: Vector, rows: Value, columns: Value, value: Value) -> Vect
         column = result[place] or blank
         if part.is_factor and column.kind == "character":
             part = character(as_strings(part))
-        indices: list[Value] = [integer(positions + 1), *[ALL] * (len(column.dim or ()) == 2)]
+        indices: list[Value] = [integer(positions + 1), *[ALL] * (column.is_matrix)]
         result[place] = replace_in_vector(column, indices, part)
     return Vector("list", result, frame.attrs)
 

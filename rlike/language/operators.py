@@ -22,6 +22,7 @@ from rlike.values import (
     character,
     check_length,
     class_of,
+    code_of,
     double,
     integer,
     logical,
@@ -59,8 +60,7 @@ def operate(operator: str, left: Value, right: Value) -> Vector:
 def _operand(value: Value, operator: str) -> Vector:
     if isinstance(value, Vector):
         return value
-    code = getattr(value, "code", value)
-    if isinstance(code, Node) and operator in ("==", "!="):
+    if operator in ("==", "!=") and (code := code_of(value)):
         return character(deparse(code).strip("`"))
     if value is not None:
         raise RlikeError(f"non-numeric argument to {operator}: it is a {class_of(value)[0]}")

@@ -18,39 +18,34 @@ from rlike.numerics.arrays import NA, Ints, least
 from rlike.values import (
     Value,
     Vector,
+    as_entries,
     as_kind,
     as_strings,
     as_vector,
     character,
     common_kind,
     integer,
-    r_list,
 )
 
 
 def replace_in_vector(vector: Vector, indices: Sequence[Value], value: Value) -> Vector:
     """`vector[indices] <- value`."""
+    entries = as_vector(None) if value is None else as_entries(value)
     if len(indices) > 1:
         cells = grid_positions(axis_positions(vector, list(indices)), vector.dim or ())
-        entries = _as_entries(value)
         if len(entries) and len(cells) % len(entries):
             raise RlikeError("number of items to replace is not a multiple of replacement length")
         return filled(vector, cells, entries)
     positions = cell_positions(vector, indices[0])
     if positions is None:
         labels = vector.attrs.get("names")
-        if len(vector.dim or ()) == 1 and "dimnames" in vector.attrs:
+        if vector.n_axes == 1 and "dimnames" in vector.attrs:
             labels = vector.attrs["dimnames"].data[0]
         positions, length, added = growing_positions(indices[0], len(vector), labels)
         vector = grown(vector, length, added, labels)
     if value is None and vector.kind == "list":
         return without(vector, positions)
-    return filled(vector, positions, _as_entries(value))
-
-
-def _as_entries(value: Value) -> Vector:
-    is_list = value is None or getattr(value, "r_type", "") == "list"
-    return as_vector(value) if is_list or isinstance(value, Vector) else r_list([value])
+    return filled(vector, positions, entries)
 
 
 def grown(

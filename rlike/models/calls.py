@@ -39,7 +39,7 @@ from rlike.syntax import (
     all_vars,
     parse_expression,
 )
-from rlike.values import as_node, python_name, r_name, to_r
+from rlike.values import as_node, is_frame, python_name, r_name, to_r
 
 # From Python, text for one of these is R code.
 _CODE_ARGUMENTS = frozenset({"subset", "weights", "offset", "na_action", "family"})
@@ -152,11 +152,8 @@ def specify(
     formula, data = given["formula"], given.get("data")
     if not isinstance(formula, Formula):
         formula = formula_of(formula)
-        data = (
-            given["formula"]
-            if data is None and getattr(given["formula"], "is_frame", False)
-            else data
-        )
+        if data is None and is_frame(given["formula"]):
+            data = given["formula"]
     table = to_r(data)
     frame = build_frame(
         formula,
@@ -184,7 +181,9 @@ def _code_for(name: str, value: Any, in_script: bool = False) -> Node:
         return parse_expression(value)
     if in_script:
         return value if isinstance(value, Node) else as_node(to_r(value))
-    if isinstance(value, Formula | RVector):
+    if isinstance(value, Formula):
+        return value.call
+    if isinstance(value, RVector):
         return value.code
     if isinstance(value, Mapping) and name != "data":
         return Call(

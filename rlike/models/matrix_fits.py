@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.base.matrices.construction import as_matrix, labels_along
+from rlike.base.matrices.construction import as_matrix
 from rlike.base.matrices.qr import qr_q, qr_r
 from rlike.display import render
 from rlike.errors import RlikeError, UnsupportedError, warn
@@ -20,7 +20,17 @@ from rlike.numerics.design import Design
 from rlike.numerics.least_squares import DEFAULT_TOL, Solution, Triangle
 from rlike.numerics.reduction import invert_triangle
 from rlike.session import current_session
-from rlike.values import Value, Vector, double, integer, logical, make_matrix, named_list, r_list
+from rlike.values import (
+    Value,
+    Vector,
+    double,
+    integer,
+    labels_along,
+    logical,
+    make_matrix,
+    named_list,
+    r_list,
+)
 
 _HEADING = "Residual Standard Error={0}\nR-Square={1}\nF-statistic (df={3}, {4})={2}\np-value={5}"
 

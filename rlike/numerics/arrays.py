@@ -35,3 +35,7 @@ def greatest(values: NDArray[Any]) -> Any:
 def has_na(values: Floats) -> bool:
     """Whether any entry is NA or NaN."""
     return values.size > 0 and math.isnan(greatest(values))
+
+
+def without_na(values: Floats) -> Floats:
+    return values[~np.isnan(values)] if has_na(values) else values

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import start_plot
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import (
@@ -31,7 +30,7 @@ from rlike.numerics.decimals import signif
 from rlike.plots.panels import REFERENCE, blank, draw_each, group_style, shared_page
 from rlike.selection.ridge import RidgePath
 from rlike.selection.subset_results import BestSubsets
-from rlike.values import Data, as_vector, to_r
+from rlike.values import Data, to_floats, to_r, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,7 +97,7 @@ def subsets(
     panel = blank([at[0] - 0.3, at[-1] + 0.3], y, style, *words, None, ax, (at, None))
     models = ["-".join(np.compress(which[row], short)) for row in rows]
     panel.add(style.points(x, y, BLUE, 16), PointLabels(x, y, models))
-    if to_r(legend).kind == "logical" and not floats(legend)[0]:
+    if to_r(legend).kind == "logical" and not to_floats(legend)[0]:
         return with_page(DrawnTable.of({"Abbreviation": short}, columns), panel.page)
     keys = [Key(f"{each}: {column}") for each, column in zip(short, columns, strict=True)]
     return invisibly(Plotted(panel.add(Legend(keys, "beside", framed=False)).page, None))
@@ -107,8 +106,8 @@ def subsets(
 @r_method("plot", on="TukeyHSD", invisible=True)
 def _plot_differences(x: Data, *, ax: Axes | None = None, **pars: Data) -> Page:
     """Each difference of means with its interval; those that exclude zero are in colour."""
-    tables, style = as_vector(to_r(x)), Style(pars)
-    level = floats(call_function("attr", x, "conf.level"))[0]
+    tables, style = to_vector(x), Style(pars)
+    level = to_floats(call_function("attr", x, "conf.level"))[0]
 
     def draw(term: int) -> None:
         table = to_r(tables.data[term])

@@ -9,7 +9,6 @@ import numpy as np
 from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import pair
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import Lines, Points
@@ -21,7 +20,7 @@ from rlike.models.linear import LinearFit
 from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import Floats
 from rlike.plots.panels import FIT, add_points, blank
-from rlike.values import Data
+from rlike.values import Data, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,16 +30,21 @@ _SEGMENTS = 51
 
 def _outlines(centre: Floats, shape: Floats, levels: Data, df: float) -> dict[str, Floats]:
     """The ellipse of each level, by the F distribution on 2 and `df` degrees of freedom."""
-    if not ((floats(levels) > 0) & (floats(levels) < 1)).all() or not np.linalg.det(shape) > 0:
+    if (
+        not ((to_floats(levels) > 0) & (to_floats(levels) < 1)).all()
+        or not np.linalg.det(shape) > 0
+    ):
         raise RlikeError("an ellipse needs levels between 0 and 1, and two variables that vary")
     turns = np.linspace(0, 2 * np.pi, _SEGMENTS + 1)
     # R's points start along the variable of greater variance.
     order = slice(None, None, -1 if shape[1, 1] > shape[0, 0] else 1)
     root = np.linalg.cholesky(shape[order, order]).T[:, order]
     unit = np.column_stack([np.cos(turns), np.sin(turns)]) @ root
-    tails = np.log1p(-floats(levels))
+    tails = np.log1p(-to_floats(levels))
     radii = np.sqrt(-2 * tails if np.isinf(df) else df * np.expm1(-2 * tails / df))
-    return {f"{level:g}": centre + r * unit for level, r in zip(floats(levels), radii, strict=True)}
+    return {
+        f"{level:g}": centre + r * unit for level, r in zip(to_floats(levels), radii, strict=True)
+    }
 
 
 def _draw(panel: Panel, centre: Floats, outlines: dict[str, Floats], style: Style) -> Plotted:

@@ -7,7 +7,6 @@ import scipy
 
 from rlike.diagnostics.deletions import kept_design, linear
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.marks import Texts
 from rlike.graphics.page import Panel
 from rlike.graphics.quantile_plots import scores
@@ -16,12 +15,12 @@ from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.plots.panels import FIT, REFERENCE, blank, scatter
 from rlike.selection.subset_results import LeapsResult
-from rlike.values import Data, to_r
+from rlike.values import Data, to_floats, to_r
 
 
 @r_function("qqnorml", package="faraway", invisible=True)
 def _numbered_quantiles(y: Data, **pars: Data) -> Panel:
-    values, style = floats(y), Style(pars).over(main="Normal Q-Q Plot")
+    values, style = to_floats(y), Style(pars).over(main="Normal Q-Q Plot")
     theory = scores(values, scipy.special.ndtri)
     panel = blank(theory, values, style, "Theoretical Quantiles", "Sample Quantiles")
     return panel.add(Texts(theory, values, [str(row + 1) for row in range(len(values))]))

@@ -9,7 +9,6 @@ import numpy as np
 
 from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError, did_you_mean
-from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import Variable, group_codes, rows_by_group
 from rlike.graphics.legends import legend_key
 from rlike.graphics.marks import Legend, Lines
@@ -24,7 +23,7 @@ from rlike.numerics.arrays import Floats, Ints
 from rlike.plots.panels import add_points, blank, group_style
 from rlike.plots.terms import is_categorical, on_fitted_rows
 from rlike.syntax import Node, Symbol, all_vars, parse_expression
-from rlike.values import Data, Vector, double, length_of, make_frame
+from rlike.values import Data, Vector, double, length_of, make_frame, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -120,7 +119,7 @@ def _limits(fit: LinearFit, grid: Vector, interval: Interval, level: float) -> F
     reach = half_width(level, fit.test_df) * np.sqrt(variances)
     limits = cases.linear_predictors(fit) + np.outer([0, -1, 1], reach)
     if isinstance(fit, GeneralizedFit):
-        return np.array([floats(fit.model_family.linkinv(row)) for row in limits])
+        return np.array([to_floats(fit.model_family.linkinv(row)) for row in limits])
     return limits
 
 
@@ -153,7 +152,7 @@ def fitted_lines(
     panel = blank(data.numbers, heights, style, data.name, fit.response_label, ax=ax)
     styles = [group_style(style, index) for index in range(len(groups))]
     for rows, grid, (mean, *ends), own in zip(groups.values(), grids, limits, styles, strict=True):
-        at = floats(evaluate(curves.across, data_environment(grid, fit.frame.terms.env)))
+        at = to_floats(evaluate(curves.across, data_environment(grid, fit.frame.terms.env)))
         if ends:
             panel.band(at, ends[0], ends[1], own.pen().colour)
         add_points(panel, data.numbers[rows], fit.response[rows], own)

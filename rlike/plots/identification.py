@@ -8,7 +8,6 @@ import numpy as np
 
 from rlike.display import NamedVector
 from rlike.errors import RlikeError, UnsupportedError, warn
-from rlike.graphics.additions import floats
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import INK, Font, PointLabels
@@ -17,12 +16,22 @@ from rlike.graphics.results import Plotted, Printed, invisibly, with_page
 from rlike.graphics.style import Style, is_cosmetic
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats, Ints
-from rlike.values import Data, RowNames, Vector, as_strings, as_vector, integer, row_names_of, to_r
+from rlike.values import (
+    Data,
+    RowNames,
+    Vector,
+    as_strings,
+    integer,
+    row_names_of,
+    to_floats,
+    to_r,
+    to_vector,
+)
 
 
 def settings_of(option: Data, name: str, known: str) -> dict[str, Data] | None:
     """One of car's options, which are FALSE (None), TRUE (no changes) or a list of changes."""
-    value = as_vector(to_r(option))
+    value = to_vector(option)
     if value.kind == "logical" and len(value) == 1:
         return {} if value.data[0] == 1 else None
     if len(value) and value.names is None:
@@ -153,7 +162,7 @@ def show_labels(
     location: str = "lr",
 ) -> Identified | Plotted:
     """Label the `n` most extreme points of the current plot by "x", "y", "r" or "mahal"."""
-    across, up, panel = floats(x), floats(y), current_panel()
+    across, up, panel = to_floats(x), to_floats(y), current_panel()
     given = {
         "labels": labels,
         "method": method,

@@ -10,7 +10,6 @@ import numpy as np
 import scipy
 
 from rlike.errors import RlikeError, warn
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import add_series
 from rlike.graphics.coordinates import Variable, group_codes
 from rlike.graphics.labels import as_labels
@@ -36,7 +35,7 @@ from rlike.plots.panels import (
 )
 from rlike.plots.terms import is_categorical
 from rlike.syntax import deparse
-from rlike.values import Data, make_factor
+from rlike.values import Data, make_factor, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -202,7 +201,7 @@ def plot_lm(
     4 Cook's distances, 5 residuals against leverage and 6 Cook's distance against leverage.
     Each labels its `id_n` most extreme points.
     """
-    numbers = np.unique(floats(which))
+    numbers = np.unique(to_floats(which))
     if not len(numbers) or not np.isin(numbers, range(1, 7)).all():
         raise RlikeError("'which' must be in 1:6")
     if ax is not None and len(numbers) > 1:
@@ -219,7 +218,7 @@ def plot_lm(
     def draw(number: int) -> None:
         main = "\n".join(filter(None, [style.title("main", None), captions[number - 1]]))
         own = style.without("main").over(main=main)
-        _PANELS[number - 1](_Checks(cases, labelling, own, floats(cook_levels), ax))
+        _PANELS[number - 1](_Checks(cases, labelling, own, to_floats(cook_levels), ax))
 
     layout = shared_page()
     page = draw_each(numbers.astype(int).tolist(), draw, layout)[1]

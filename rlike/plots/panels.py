@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from rlike.errors import RlikeError, UnsupportedError, handling_warnings
-from rlike.graphics.additions import floats
 from rlike.graphics.axes import Ticks, add_series, start_plot
 from rlike.graphics.device import Layout, current_device, current_panel, own_layout
 from rlike.graphics.marks import BLUE, DASHED, GREY, GROUP_COLOURS, VERMILION, Grid, Lines, Pen
@@ -24,7 +23,7 @@ from rlike.numerics.loess import loess_curve
 from rlike.numerics.robust.m_estimation import Iteration, Problem, m_estimate
 from rlike.plots.identification import settings_of
 from rlike.robust.psi import psi_huber
-from rlike.values import Data
+from rlike.values import Data, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -171,7 +170,7 @@ def draw_each(
     """Draw a panel for each item, in a grid of their own unless `layout` is NA."""
     if not items:
         raise RlikeError("there is nothing to plot: no term was chosen")
-    shape = floats(layout)
+    shape = to_floats(layout)
     if np.isnan(shape).any() or (len(items) == 1 and not len(shape)):
         grid = None
     elif len(shape):

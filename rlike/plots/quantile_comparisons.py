@@ -10,7 +10,7 @@ import numpy as np
 
 from rlike.diagnostics.deletions import kept_design, linear
 from rlike.errors import RlikeError, UnsupportedError, warn
-from rlike.graphics.additions import filled, floats, rectangles
+from rlike.graphics.additions import filled, rectangles
 from rlike.graphics.coordinates import formula_variables, is_formula, named
 from rlike.graphics.densities import density
 from rlike.graphics.histograms import count_cells
@@ -28,7 +28,7 @@ from rlike.plots.identification import Identified, Labelling, identified, settin
 from rlike.plots.model_checks import half_normal_quantile
 from rlike.plots.panels import CAR_PARS, FIT, add_points, blank, line_pen, straight_line
 from rlike.syntax import deparse
-from rlike.values import Data, RowNames, row_names_of, to_r
+from rlike.values import Data, RowNames, row_names_of, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,7 +60,7 @@ def simulated_envelope(cases: Cases, reps: int, level: float) -> Floats:
 
 def _level(envelope: Data) -> float | None:
     if to_r(envelope).kind == "double":
-        return float(floats(envelope)[0])
+        return float(to_floats(envelope)[0])
     given = settings_of(envelope, "envelope", "level style")
     style = Style({}, **given or {})
     return (
@@ -158,7 +158,7 @@ class _Comparison:
         return self.values[self.order]
 
     def apply(self, prefix: str, values: Floats) -> Floats:
-        return floats(call_function(prefix + self.family, values, **self.parameters))
+        return to_floats(call_function(prefix + self.family, values, **self.parameters))
 
     @cached_property
     def theory(self) -> Floats:
@@ -188,7 +188,7 @@ def halfnorm(
     x: Data, nlab: int = 2, labs: Data = None, *, ax: Axes | None = None, **pars: Data
 ) -> Panel:
     """Plot sorted absolute values against half-normal quantiles, and label the `nlab` largest."""
-    sizes, style = np.abs(floats(x)), Style(pars).over(grid=False)
+    sizes, style = np.abs(to_floats(x)), Style(pars).over(grid=False)
     order = known_in_order(sizes)
     theory = half_normal_quantile((2 * np.arange(1, len(order) + 1) - 1) / (2 * len(order) + 1))
     panel = blank(theory, np.r_[0, sizes], style, "Half-normal quantiles", "Sorted Data", ax=ax)

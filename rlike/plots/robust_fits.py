@@ -27,7 +27,7 @@ from rlike.robust.sample import Sample, read_sample
 from rlike.robust.smoothers import Family, Smooth, read_points, smooth_curve, smooth_sample
 from rlike.robust.surfaces import SurfaceFit
 from rlike.robust.theil_sen import TheilSen, TheilSenFit, theil_sen_of
-from rlike.values import Data, as_vector, to_r
+from rlike.values import Data, to_r, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -169,7 +169,7 @@ def scatter_smooth(
 ) -> Panel:
     """A scatter plot with a loess curve, whose `col`, `lty` and `lwd` are in `lpars`."""
     sample, style = read_points("scatter.smooth", x, y, data), Style(pars)
-    curve, listed = smooth_curve(sample, span, degree, family, evaluation), as_vector(to_r(lpars))
+    curve, listed = smooth_curve(sample, span, degree, family, evaluation), to_vector(lpars)
     line = Style({} if listed.names is None else dict(zip(listed.names, listed.data, strict=True)))
     return _draw_curve(sample, Lines(curve.x, curve.y, line.pen(_CURVE)), style, ax)
 

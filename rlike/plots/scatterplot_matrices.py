@@ -26,7 +26,7 @@ from rlike.plots.panels import (
     group_style,
 )
 from rlike.plots.scatterplots import Sample, add_clouds
-from rlike.values import Data, as_vector, row_names_of, to_r
+from rlike.values import Data, row_names_of, to_r, to_vector
 
 if TYPE_CHECKING:
     pass
@@ -88,7 +88,7 @@ def scatterplot_matrix(
     if is_formula(x):
         sample = Sample.of_formula(x, data, subset, by)
     else:
-        sample = Sample.of(columns_of(as_vector(to_r(x))), row_names_of(x), by)
+        sample = Sample.of(columns_of(to_vector(x)), row_names_of(x), by)
     variables = list(map(coded, sample.variables))
     names = as_labels(var_labels) or [each.name for each in variables]
     shown = _diagonal(diagonal)

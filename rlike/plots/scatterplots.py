@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.boxplots import add_boxes, summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
@@ -37,7 +36,7 @@ from rlike.plots.panels import (
 )
 from rlike.plots.terms import is_categorical
 from rlike.syntax import Call, call
-from rlike.values import Data, RowNames, row_names_of
+from rlike.values import Data, RowNames, row_names_of, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -167,7 +166,7 @@ def _add_marginal_box(panel: Panel, variable: Variable, upright: bool) -> None:
     near, at, far = (panel.x if upright else panel.y).spaced(101)[[2, 4, 6]]
     boxes, style = summarise_boxes([variable]), Style({})
     add_boxes(panel, np.array([at]), np.array([min(at - near, far - at)]), boxes, style, upright)
-    out = floats(boxes.out)
+    out = to_floats(boxes.out)
     across, up = (np.full(len(out), at), out)[:: 1 if upright else -1]
     panel.add(style.over(cex=0.6).points(across, up))
 

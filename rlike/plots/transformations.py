@@ -10,7 +10,6 @@ import scipy
 from rlike.diagnostics.box_cox import box_cox_profile, shifted_log_profile
 from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError
-from rlike.graphics.additions import floats
 from rlike.graphics.coordinates import is_formula
 from rlike.graphics.curves import Coordinates
 from rlike.graphics.marks import (
@@ -35,7 +34,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.cubic_splines import fmm_spline
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import FIT, REFERENCE, blank, scatter, straight_line
-from rlike.values import Data
+from rlike.values import Data, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,7 +75,7 @@ def inverse_response_plot(
         return float(((y - _power_curve(x, y, power, x)) ** 2).sum())
 
     best = scipy.optimize.minimize_scalar(rss, bounds=(-10, 10), options={"xatol": _TOLERANCE}).x
-    powers, at = np.r_[best, floats(lambda_)], np.linspace(x.min(), x.max(), 100)
+    powers, at = np.r_[best, to_floats(lambda_)], np.linspace(x.min(), x.max(), 100)
     panel, keys = scatter(x, y, style, fit.response_label, "yhat", ax=ax), []
     for index, power in enumerate(powers):
         pen = Pen(GROUP_COLOURS[index % len(GROUP_COLOURS)], DASHED if index else SOLID, 1.5)
@@ -112,7 +111,7 @@ def _profile(
     model: Data, data: Data, lambdas: Data, rescaled: bool, interp: bool
 ) -> tuple[Floats, Floats]:
     fit = call_function("lm", as_formula(model), data=data) if is_formula(model) else model
-    powers = -2 + 0.1 * np.arange(41) if lambdas is None else floats(lambdas)
+    powers = -2 + 0.1 * np.arange(41) if lambdas is None else to_floats(lambdas)
     if not len(powers) or not np.isfinite(powers).all():
         raise RlikeError("'lambda' must be finite numbers")
     heights = box_cox_profile(linear(fit, "boxcox"), powers, rescaled)
@@ -143,7 +142,7 @@ def boxcox(
 
     The powers run from -2 to 2 unless given. When plotted, fewer than 100 are interpolated to 100.
     """
-    interp = plotit and len(floats(lambda_)) < _SPLINE_POINTS if interp is None else interp
+    interp = plotit and len(to_floats(lambda_)) < _SPLINE_POINTS if interp is None else interp
     style = Style(pars, "grid", "eps weights subset")
     return _result(*_profile(object, data, lambda_, True, interp), style if plotit else None, ax)
 

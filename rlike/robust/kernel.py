@@ -21,7 +21,7 @@ from rlike.numerics.kernel_regression import kernel_estimates, kernel_radii
 from rlike.robust.arguments import require_range
 from rlike.robust.sample import Sample, predictor_names
 from rlike.robust.surfaces import NewPoints, SurfaceFit, fitted_surface, surface_sample
-from rlike.values import Data, RowNames, as_floats, record, to_r
+from rlike.values import Data, RowNames, record, to_floats
 
 
 @record
@@ -61,7 +61,7 @@ def radii_of(sample: Sample) -> Floats:
 def kernel_targets(sample: Sample, pts: Data, count: int) -> tuple[Floats, RowNames]:
     """Where Wilcox's `kerreg` estimates, with labels. One predictor's targets are sorted."""
     require_range("np", count, 0)
-    given = np.empty(0) if pts is None else as_floats(to_r(pts))
+    given = np.empty(0) if pts is None else to_floats(pts)
     given, x = given[~np.isnan(given)], sample.x[:, 0]
     if sample.x.shape[1] > 1:
         if len(given):

@@ -26,7 +26,7 @@ from rlike.robust.arguments import require_positive, require_range
 from rlike.robust.results import ListResult
 from rlike.robust.smoothers import Family, require_local_model
 from rlike.robust.surfaces import SurfaceFit, surface_sample
-from rlike.values import Data, as_vector, character, python_name, record, to_python, to_r
+from rlike.values import Data, character, python_name, record, to_python, to_r, to_vector
 
 Surface: TypeAlias = Literal["interpolate", "direct"]
 Statistics: TypeAlias = Literal["approximate", "exact", "none"]
@@ -247,7 +247,7 @@ def _local_model(
 
 def _chosen(argument: str, choice: Data, names: tuple[str, ...]) -> tuple[bool, ...]:
     """A flag for each predictor, from flags, names or numbers."""
-    vector = as_vector(to_r(choice))
+    vector = to_vector(choice)
     if vector.kind == "logical" and len(vector) in (1, len(names)):
         return tuple(np.resize(vector.data == 1, len(names)).tolist())
     known = names if vector.kind == "character" else range(1, len(names) + 1)

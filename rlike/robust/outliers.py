@@ -17,7 +17,7 @@ from rlike.numerics.robust.scatter import BivariateBox, bivariate_box
 from rlike.robust.arguments import require_range
 from rlike.robust.results import Flagging
 from rlike.robust.sample import Sample, read_sample
-from rlike.values import Data, as_floats, record, to_r
+from rlike.values import Data, record, to_floats
 
 _MEDIAN_CENTRE = 3
 
@@ -135,7 +135,7 @@ def _multiplier(gval: float | None) -> float | None:
 
 
 def _centre(center: Data, count: int) -> Floats | None:
-    if center is None or np.isnan(point := as_floats(to_r(center))).all():
+    if center is None or np.isnan(point := to_floats(center)).all():
         return None
     if len(point) != count or not np.isfinite(point).all():
         raise RlikeError(f"'center' must be {count} finite numbers, one for each variable")

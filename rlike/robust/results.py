@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,12 +24,13 @@ class ListResult:
     """
 
     r_components: ClassVar[tuple[str, ...]] = ()
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
 
     def component(self, name: str) -> Any:
         return getattr(self, python_name(name))
 
     def __r_value__(self) -> Vector:
-        own = (field.name.replace("_", ".") for field in fields(self))  # type: ignore[arg-type]
+        own = (field.name.replace("_", ".") for field in fields(self))
         return named_list({name: to_r(self.component(name)) for name in self.r_components or own})
 
     def __repr__(self) -> str:

@@ -150,7 +150,7 @@ def numeric_columns(value: Data, name: str) -> list[tuple[str, Floats]]:
         return [column for part in parts for column in part]
     if not (isinstance(value, Vector) and value.is_numeric):
         raise RlikeError(f"'{name}' must be numeric, not of class {class_of(value)[0]}")
-    if len(value.dim or ()) != 2:
+    if not value.is_matrix:
         return [(name, value.raw)]
     labels, columns = (value.dimnames or [None])[-1], list(value.array.T)
     if labels is not None:

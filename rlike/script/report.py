@@ -29,7 +29,7 @@ from rlike.script.documents import Chunk, read_document
 from rlike.script.toplevel import Recorder, recorded_session
 from rlike.session import current_session
 from rlike.syntax import parse_expression
-from rlike.values import as_strings
+from rlike.values import as_strings, has_kind
 
 _FRONT_MATTER = re.compile(r"\A\s*---\n(.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"^title:\s*(['\"]?)(.*?)\1\s*$", re.MULTILINE)
@@ -128,7 +128,7 @@ class _Report:
 
 def _inline_value(match: re.Match[str]) -> str:
     value = evaluate(parse_expression(match[1]), global_environment())
-    if getattr(value, "kind", None) == "double":
+    if has_kind(value, "double"):
         value = call_function("signif", value, current_session().options.digits)
     text = ", ".join(each or "NA" for each in as_strings(value))
     return _PUNCTUATION.sub(r"\\\g<0>", text)  # A value is text, not Markdown.

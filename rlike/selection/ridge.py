@@ -17,7 +17,7 @@ from rlike.models.linear import reduce_frame
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.decimals import format_numbers
 from rlike.session import current_session
-from rlike.values import Data, Record, as_floats, logical, record, to_r
+from rlike.values import Data, Record, logical, record, to_floats
 
 _NEGLIGIBLE = 1e-13
 
@@ -119,7 +119,7 @@ def lm_ridge(
     """Ridge regression, for one penalty `lambda_` or several. The intercept is not penalised."""
     frame = build_frame(formula_of(formula), data, subset, na_action=na_action)
     design, recipe = build_design(frame, contrasts)
-    response, penalties = frame.numeric_response(), as_floats(to_r(lambda_))
+    response, penalties = frame.numeric_response(), to_floats(lambda_)
     first, count = int(frame.terms.intercept), frame.n_rows
     if response.ndim > 1 or design.n_columns == first:
         raise RlikeError("lm.ridge() needs one response and at least one predictor")

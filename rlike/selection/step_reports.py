@@ -17,13 +17,12 @@ from rlike.syntax import deparse_lines
 from rlike.values import (
     Vector,
     as_kind,
-    as_vector,
     character,
     common_kind,
     double,
     make_frame,
     make_matrix,
-    to_r,
+    to_vector,
 )
 
 
@@ -94,7 +93,7 @@ def _render_path(table: Vector, style: PrintStyle) -> str:
 
 def kept_table(visits: Sequence[Visit], keep: Callable[[Any, float], Any]) -> Vector:
     """R's `$keep`: what `keep` makes of each model, side by side."""
-    results = [as_vector(to_r(keep(visit.fit, visit.value))) for visit in visits]
+    results = [to_vector(keep(visit.fit, visit.value)) for visit in visits]
     if len(set(map(len, results))) > 1:
         raise RlikeError("'keep' must give as many values for every model")
     kind = common_kind(result.kind for result in results)

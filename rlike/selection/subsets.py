@@ -30,7 +30,7 @@ from rlike.selection import subset_search
 from rlike.selection.progress import progress
 from rlike.selection.subset_results import BestSubsets, LeapsResult, Predictors
 from rlike.syntax import Call, Symbol, call
-from rlike.values import Data, Vector, as_floats, as_strings, character, to_r
+from rlike.values import Data, Vector, as_strings, character, to_floats, to_r
 
 Method: TypeAlias = Literal["exhaustive", "backward", "forward", "seqrep"]
 Statistic: TypeAlias = Literal["Cp", "adjr2", "r2"]
@@ -149,11 +149,11 @@ def _from_matrix(x: Data, y: Data, weights: Data, intercept: bool) -> Predictors
     matrix = to_r(x)
     if isinstance(matrix, Vector) and matrix.is_frame:
         matrix = call_function("as.matrix", matrix)
-    if not isinstance(matrix, Vector) or not matrix.is_numeric or len(matrix.dim or ()) != 2:
+    if not isinstance(matrix, Vector) or not matrix.is_numeric or not matrix.is_matrix:
         raise RlikeError("'x' must be a formula or a numeric matrix")
     n_rows, count = matrix.array.shape
-    response = as_floats(to_r(y))
-    row_weights = None if weights is None else as_floats(to_r(weights))
+    response = to_floats(y)
+    row_weights = None if weights is None else to_floats(weights)
     for name, values in (("y", response), ("weights", row_weights)):
         if values is not None and len(values) != n_rows:
             raise RlikeError(f"'{name}' has {len(values)} values, but 'x' has {n_rows} rows")

@@ -22,7 +22,7 @@ from rlike.numerics.random.stream import current_stream
 from rlike.selection.progress import progress
 from rlike.selection.refitting import least_squares_fit, selectable
 from rlike.syntax import Call, call
-from rlike.values import Data, Record, Vector, as_floats, as_vector, record, to_r
+from rlike.values import Data, Record, Vector, as_vector, record, to_floats, to_r
 
 _FULL_LEVERAGE = 1 - 1e-10
 
@@ -177,7 +177,7 @@ def cv_glm(
     def cost_of(observed: Floats, predicted: Floats) -> float:
         if cost is None:
             return float(np.square(observed - predicted).mean())
-        return float(as_floats(to_r(cost(observed, predicted)))[0])
+        return float(to_floats(cost(observed, predicted))[0])
 
     estimate, correction = 0.0, cost_of(y, fit.fitted_values)
     with progress("cv.glm") as report:
@@ -185,7 +185,7 @@ def cv_glm(
             report(f"fold {fold + 1} of {n_folds}")
             held = folds == fold
             refitted = fit.origin.again({"data": subset_rows(table, np.flatnonzero(~held))})
-            predicted = as_floats(to_r(predict(refitted, table, type="response")))
+            predicted = to_floats(predict(refitted, table, type="response"))
             estimate += held.mean() * cost_of(y[held], predicted[held])
             correction -= held.mean() * cost_of(y, predicted)
     code = matched_call(cv_glm) or call("cv_glm", written("data", data), written("glmfit", glmfit))

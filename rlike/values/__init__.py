@@ -12,11 +12,39 @@ from rlike.values.builders import (
     object_array,
     r_list,
 )
-from rlike.values.classes import class_of, dispatch_classes, inherits, length_of, type_of
-from rlike.values.coercion import as_floats, as_kind, as_strings, as_vector, common_kind
+from rlike.values.classes import (
+    class_of,
+    code_of,
+    dispatch_classes,
+    has_kind,
+    inherits,
+    is_frame,
+    is_record,
+    length_of,
+    type_of,
+)
+from rlike.values.coercion import (
+    as_entries,
+    as_floats,
+    as_kind,
+    as_strings,
+    as_vector,
+    common_kind,
+    end_to_end,
+    to_floats,
+    to_vector,
+)
 from rlike.values.collation import collation_key
 from rlike.values.encoding import encode
 from rlike.values.from_python import Data, row_names_of, rows_to_r, to_r
+from rlike.values.labels import (
+    attrs_named,
+    axis_names,
+    entry_names,
+    labels_along,
+    name_list,
+    shape_attrs,
+)
 from rlike.values.opaque import Opaque, Record, python_name, r_name, record
 from rlike.values.row_names import RowNames, make_unique
 from rlike.values.spelling import as_node, from_node, spell
@@ -32,28 +60,39 @@ __all__ = [
     "RowNames",
     "Value",
     "Vector",
+    "as_entries",
     "as_floats",
     "as_kind",
     "as_node",
     "as_strings",
     "as_vector",
+    "attrs_named",
+    "axis_names",
     "character",
     "check_length",
     "class_of",
+    "code_of",
     "collation_key",
     "common_kind",
     "dispatch_classes",
     "double",
     "encode",
+    "end_to_end",
+    "entry_names",
     "from_node",
+    "has_kind",
     "inherits",
     "integer",
+    "is_frame",
+    "is_record",
+    "labels_along",
     "length_of",
     "logical",
     "make_factor",
     "make_frame",
     "make_matrix",
     "make_unique",
+    "name_list",
     "named_list",
     "object_array",
     "python_name",
@@ -62,9 +101,12 @@ __all__ = [
     "record",
     "row_names_of",
     "rows_to_r",
+    "shape_attrs",
     "spell",
     "to_column",
+    "to_floats",
     "to_python",
     "to_r",
+    "to_vector",
     "type_of",
 ]

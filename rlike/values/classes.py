@@ -1,8 +1,10 @@
 """What R reports about any value: its type, class and length."""
 
+from typing import TypeGuard
+
 from rlike.syntax.nodes import Call, FunctionDef, Node, Symbol
 from rlike.values.opaque import Opaque
-from rlike.values.vector import Value, Vector
+from rlike.values.vector import Kind, Value, Vector
 
 _CALLS_WITH_A_CLASS = frozenset({"if", "for", "while", "(", "{", "<-", "="})
 
@@ -37,6 +39,27 @@ def inherits(value: Value, name: str) -> bool:
     return name in class_of(value)
 
 
+def is_frame(value: object) -> TypeGuard[Vector]:
+    return isinstance(value, Vector) and value.is_frame
+
+
+def is_record(value: object) -> TypeGuard[Opaque]:
+    """Whether a value is a Python object that scripts see as a list, such as a fitted model."""
+    return isinstance(value, Opaque) and value.r_type == "list"
+
+
+def has_kind(value: object, kind: Kind) -> TypeGuard[Vector]:
+    """Whether a value is a vector of this kind."""
+    return isinstance(value, Vector) and value.kind == kind
+
+
+def code_of(value: object) -> Node | None:
+    """Code as it is, and the code that stands for a formula, a function or a family."""
+    if isinstance(value, Opaque):
+        return value.as_code()
+    return value if isinstance(value, Node) else None
+
+
 def length_of(value: Value) -> int:
     if isinstance(value, Vector):
         return len(value)
@@ -45,7 +68,7 @@ def length_of(value: Value) -> int:
     if isinstance(value, Opaque) and value.r_type in ("list", "environment"):
         return len(value.component_names())
     if isinstance(value, Opaque) and value.r_type == "language":
-        return length_of(value.call)  # type: ignore[attr-defined]
+        return length_of(value.as_code())
     return 0 if value is None else 4 if isinstance(value, FunctionDef) else 1
 
 

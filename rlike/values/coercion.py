@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,10 @@ from rlike.errors import RlikeError, warn
 from rlike.numerics.arrays import NA, Floats, Objects, is_plain_nan
 from rlike.numerics.decimals import number_text
 from rlike.syntax import Call, Node, Symbol, deparse
-from rlike.values.builders import character, object_array, r_list
-from rlike.values.classes import class_of
-from rlike.values.from_python import to_r
+from rlike.values.builders import object_array, r_list
+from rlike.values.classes import class_of, code_of, is_record
+from rlike.values.from_python import Data, to_r
+from rlike.values.labels import attrs_named
 from rlike.values.opaque import Opaque
 from rlike.values.spelling import from_node, spell
 from rlike.values.vector import Kind, Value, Vector
@@ -39,12 +40,34 @@ def as_vector(value: Value) -> Vector:
     if isinstance(value, Opaque) and value.r_type in ("list", "environment"):
         names = value.component_names()
         return r_list((to_r(value.component(name)) for name in names), names)
-    call = getattr(value, "call", value)
+    call = code_of(value)
     if not isinstance(call, Call):
         return r_list([value])
     parts = [call.function, *(from_node(part or Symbol("")) for _, part in call.args)]
     labels = ["", *(name or "" for name, _ in call.args)]
     return r_list(parts, labels if any(labels) else None)
+
+
+def as_entries(value: Value) -> Vector:
+    """What a value adds to a list: the entries of a vector or a record, or else itself."""
+    return as_vector(value) if isinstance(value, Vector) or is_record(value) else r_list([value])
+
+
+def to_vector(data: Data) -> Vector:
+    """`as_vector`, for data from Python or from R."""
+    return as_vector(to_r(data))
+
+
+def to_floats(data: Data) -> Floats:
+    """`as_floats`, for data from Python or from R."""
+    return as_floats(to_r(data))
+
+
+def end_to_end(vectors: Sequence[Vector]) -> Vector:
+    """The entries of some vectors in their common kind, without attributes."""
+    kind = common_kind({vector.kind for vector in vectors})
+    arrays = [as_kind(vector, kind).data for vector in vectors]
+    return Vector(kind, np.concatenate(arrays or [np.empty(0)]))
 
 
 def as_kind(vector: Vector, kind: Kind) -> Vector:
@@ -133,7 +156,7 @@ def _entry_text(entry: Value) -> str | None:
     if isinstance(entry, Vector) and len(entry) == 1 and entry.kind != "list":
         return entry.data[0] if entry.kind == "character" else _texts(entry)[0] or "NA"
     if isinstance(entry, Vector) and entry.kind != "list":
-        entry = entry.with_only({"names": character(entry.names)} if "names" in entry.attrs else {})  # type: ignore[arg-type]
+        entry = entry.with_only(attrs_named(entry, "names"))
     return deparse(spell(entry), integer_marks=False)
 
 

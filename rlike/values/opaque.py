@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 from rlike.errors import UnsupportedError
+from rlike.syntax.nodes import Node
 
 RecordType = TypeVar("RecordType", bound=type)
 
@@ -54,6 +55,10 @@ class Opaque:
         """R's attributes, apart from names and class."""
         return {}
 
+    def as_code(self) -> Node | None:
+        """R code for this value, as a `Call:` line shows it, if there is any."""
+        return None
+
     def __repr__(self) -> str:
         return str(self).rstrip("\n")
 
@@ -69,12 +74,13 @@ class Record(Opaque):
     """
 
     r_components: ClassVar[tuple[str, ...]] = ()
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
     for_python: ClassVar[Callable[[Any], Any]]
 
     def component_names(self) -> tuple[str, ...]:
         if self.r_components:
             return self.r_components
-        names = (field.name for field in dataclasses.fields(self))  # type: ignore[arg-type]
+        names = (field.name for field in dataclasses.fields(self))
         return tuple(r_name(name) for name in names if name[0] != "_")
 
     def possible_components(self) -> Iterable[str]:
@@ -101,4 +107,5 @@ class Record(Opaque):
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
 def record(cls: RecordType) -> RecordType:
     """Make a `Record` subclass a frozen dataclass that keeps R's text as its `repr`."""
-    return dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)  # type: ignore[return-value]
+    dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+    return cls

@@ -44,8 +44,7 @@ def spell(value: Value) -> Node:
     if isinstance(value, Node):
         return value
     if not isinstance(value, Vector):
-        code = getattr(value, "code", None)
-        return code if isinstance(code, Node) else Symbol(f"<{value.r_type}>")
+        return value.as_code() or Symbol(f"<{value.r_type}>")
     is_expression = value.classes == ("expression",)
     attrs = [
         Argument(name, spell(_row_numbers(attr) if name == "row.names" else attr))
@@ -69,7 +68,7 @@ def _is_run(numbers: Floats) -> bool:
 
 def _entries(vector: Vector, list_maker: str) -> Node:
     kind, data, names = vector.kind, vector.data, vector.names
-    if len(vector.dim or ()) == 1 and vector.dimnames:
+    if vector.n_axes == 1 and vector.dimnames:
         names = vector.dimnames[0]
     labels = [None] * len(data) if names is None else names.tolist()
     if kind == "list":

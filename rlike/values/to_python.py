@@ -55,7 +55,7 @@ def to_frame(frame: Vector) -> pd.DataFrame:
     """A matrix column becomes one column for each of its own, named as R prints them."""
     names, columns = [], []
     for name, column in zip(frame.attrs["names"].data, frame.data, strict=True):
-        if column.is_frame or len(column.dim or ()) == 2:
+        if column.is_frame or column.is_matrix:
             inner = pd.DataFrame(to_python(column))
             labels = inner.columns + 1 if inner.columns.dtype.kind == "i" else inner.columns
             names += [f"{name}.{label}" if len(labels) > 1 else name for label in labels]

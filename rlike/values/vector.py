@@ -72,6 +72,15 @@ class Vector:
         return tuple(map(int, self.attrs["dim"].data.tolist())) if "dim" in self.attrs else None
 
     @property
+    def n_axes(self) -> int:
+        """The length of `dim`: 2 for a matrix, and 0 for a plain vector or a data frame."""
+        return len(self.attrs["dim"].data) if "dim" in self.attrs else 0
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.n_axes == 2
+
+    @property
     def dimnames(self) -> list[Objects | None] | None:
         if "dimnames" not in self.attrs:
             return None

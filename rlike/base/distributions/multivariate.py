@@ -10,11 +10,11 @@ import scipy
 from rlike.base.distributions.draws import rbinom, rnorm
 from rlike.base.distributions.elementwise import for_caller
 from rlike.base.distributions.sampling import checked_weights
-from rlike.base.vectors.operands import count_operand, entry_names, numeric_operand
+from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, double, make_matrix, r_list, rows_to_r, to_r
+from rlike.values import Data, double, entry_names, make_matrix, r_list, rows_to_r, to_r
 
 
 @r_function("mvrnorm", package="MASS")

@@ -19,7 +19,15 @@ from rlike.base.frames.pandas_results import returning_pandas
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.session import current_session
-from rlike.values import Data, Vector, as_strings, as_vector, make_frame, python_name, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    as_strings,
+    make_frame,
+    python_name,
+    to_r,
+    to_vector,
+)
 
 Parameters = ParamSpec("Parameters")
 _ROWS_THAT_SET_THE_WIDTH = 5
@@ -71,7 +79,7 @@ def _read_table(
         strip_white=strip_white,
         keep_blank_lines=not blank_lines_skip,
     )
-    classes = _column_classes(names, as_vector(to_r(col_classes)))
+    classes = _column_classes(names, to_vector(col_classes))
     if has_row_names:
         classes[0] = "character"
     frame = _typed_frame(cells, names, classes, fill or not blank_lines_skip)

@@ -15,7 +15,17 @@ from rlike.language import r_function
 from rlike.numerics.arrays import NA, Objects
 from rlike.numerics.decimals import number_text
 from rlike.session import current_session
-from rlike.values import Data, Value, Vector, as_strings, as_vector, character, object_array, to_r
+from rlike.values import (
+    Data,
+    Value,
+    Vector,
+    as_strings,
+    as_vector,
+    character,
+    object_array,
+    to_r,
+    to_vector,
+)
 
 Destination = str | Connection | os.PathLike[str]
 
@@ -39,7 +49,7 @@ def write_table(
 
     The file is replaced only once it has been written in full.
     """
-    frame, quoting = _flat_frame(to_r(x)), as_vector(to_r(quote))
+    frame, quoting = _flat_frame(to_r(x)), to_vector(quote)
     escape = '\\"' if qmethod == "escape" else '""'
     quote_any = quoting.kind != "logical" or quoting.data[0] == 1
 
@@ -72,7 +82,7 @@ def write_table(
 def _flat_frame(x: Value) -> Vector:
     """A frame in which a matrix column is a column for each of its own."""
     vector = as_vector(x)
-    is_grid = len(vector.dim or ()) == 2
+    is_grid = vector.is_matrix
     frame = matrix_as_frame(vector) if is_grid else frame_of(vector)
     if any(column.kind == "list" and not column.is_frame for column in frame.data):
         raise RlikeError("a column that is a list cannot be written to a text file")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.base.frames.binding import join_columns
-from rlike.base.frames.by_group import apply_to_rows, joined
+from rlike.base.frames.by_group import apply_to_rows
 from rlike.base.frames.columns import Part, entries_of, plain_column
 from rlike.base.frames.construction import frame_of, matrix_as_frame
 from rlike.base.frames.formula_variables import formula_variables
@@ -22,7 +22,16 @@ from rlike.language import (
 )
 from rlike.language.evaluator import as_function
 from rlike.numerics.arrays import Ints
-from rlike.values import Value, Vector, as_vector, double, make_frame, make_matrix, r_list
+from rlike.values import (
+    Value,
+    Vector,
+    as_vector,
+    double,
+    end_to_end,
+    make_frame,
+    make_matrix,
+    r_list,
+)
 
 
 @r_function("aggregate", package="stats")
@@ -66,7 +75,7 @@ def _from_formula(
     variables = formula_variables(formula, data, subset)
     variables = variables.handled_by(na_action) if na_action else variables.complete()
     first = as_vector(variables.left[0].value)
-    if len(first.dim or ()) == 2:
+    if first.is_matrix:
         return entries_of(matrix_as_frame(first)), variables.right
     return variables.left, variables.right
 
@@ -123,6 +132,6 @@ def _as_column(results: list[Value], simplify: bool) -> Vector:
         return r_list(results)
     if lengths == {1}:
         return join_columns(vectors, vectors[0])
-    cells = joined(vectors)
+    cells = end_to_end(vectors)
     names = plain_column(vectors[0]).names
     return make_matrix(cells.data.reshape(len(vectors), -1), None, names, cells.kind)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.base.frames.columns import Part, name_list, parts_of
+from rlike.base.frames.columns import Part, parts_of
 from rlike.base.frames.construction import FROM_THE_COLUMNS, build_frame, matrix_as_frame
 from rlike.base.frames.factors import code_as_factor, level_list
 from rlike.errors import RlikeError, warn
@@ -24,6 +24,7 @@ from rlike.values import (
     make_frame,
     make_matrix,
     make_unique,
+    name_list,
 )
 
 
@@ -77,7 +78,7 @@ def stack_rows(
 
 def _as_rows(value: Value) -> Vector:
     x = as_vector(value)
-    return matrix_as_frame(x) if len(x.dim or ()) == 2 else x
+    return matrix_as_frame(x) if x.is_matrix else x
 
 
 def _in_columns_of(model: Vector, piece: Vector) -> list[Vector]:
@@ -125,7 +126,7 @@ def join_columns(pieces: Sequence[Vector], model: Vector) -> Vector:
         raise RlikeError(f"cannot add text to a column of class {model.classes[0]}")
     pieces = [character(as_strings(piece)) if piece.is_factor else piece for piece in pieces]
     kind = common_kind(piece.kind for piece in pieces)
-    if len(model.dim or ()) == 2:
+    if model.is_matrix:
         blocks = [as_kind(piece, kind).data.reshape(-1, piece.n_rows).T for piece in pieces]
         return make_matrix(np.vstack(blocks), None, (model.dimnames or [None, None])[1], kind)
     data = np.concatenate([as_kind(piece, kind).data for piece in pieces])

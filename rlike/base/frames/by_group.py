@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 
-from rlike.base.frames.columns import Part, name_list, parts_of, plain_column
+from rlike.base.frames.columns import Part, parts_of, plain_column
 from rlike.base.frames.construction import frame_of
 from rlike.base.frames.factors import as_factor, code_as_factor, with_level_order
 from rlike.base.frames.grouping import Grouping
@@ -36,10 +36,11 @@ from rlike.values import (
     as_strings,
     as_vector,
     character,
-    common_kind,
+    end_to_end,
     integer,
     make_frame,
     make_matrix,
+    name_list,
     r_list,
 )
 
@@ -55,16 +56,8 @@ def apply_to_rows(
     return [call_function(function, part, dots) for part in parts]
 
 
-def are_scalars(results: Sequence[Value]) -> bool:
+def are_scalars(results: Sequence[Value]) -> TypeGuard[Sequence[Vector]]:
     return all(isinstance(r, Vector) and len(r) == 1 and r.kind != "list" for r in results)
-
-
-def joined(results: Sequence[Any]) -> Vector:
-    """The entries of atomic vectors, end to end and without attributes."""
-    kind = common_kind(result.kind for result in results)
-    return Vector(
-        kind, np.concatenate([as_kind(each, kind).data for each in results] or [np.empty(0)])
-    )
 
 
 def _by_cell(
@@ -86,7 +79,7 @@ def _by_cell(
         return r_list(results).pick(sources, {})
     if default is not None:
         sources[sources < 0] = len(results)
-    return joined([*results, default] if default else results).pick(sources, {})
+    return end_to_end([*results, default] if default else results).pick(sources, {})
 
 
 @r_function("tapply")
@@ -102,13 +95,13 @@ def _tapply(
     grouping = Grouping.by(INDEX, X)
     if FUN is None:
         return integer(np.where(grouping.cells < 0, NA, grouping.cells + 1))
-    values = X.with_only() if len(X.dim or ()) > 1 else plain_column(X)
+    values = X.with_only() if X.n_axes > 1 else plain_column(X)
     return grouping.as_array(_by_cell(values, grouping, FUN, dots, simplify, default))
 
 
 @r_function("by")
 def _by(data: Vector, INDICES: Value, FUN: Function, dots: Dots, simplify: bool = True) -> Vector:
-    rows = frame_of(data) if len(data.dim or ()) == 2 else data
+    rows = frame_of(data) if data.is_matrix else data
     if isinstance(INDICES, Vector) and INDICES.kind != "list":
         name = Part("", INDICES, written("INDICES", INDICES)).code
         INDICES = r_list([INDICES], [name])
@@ -143,7 +136,7 @@ def _ave(x: Vector, dots: Dots, FUN: Function | None = None) -> Vector:
         Vector(result.kind, np.resize(result.data, len(rows)))
         for result, rows in zip(results, groups, strict=True)
     ]
-    return replace(x, [integer(np.concatenate(groups) + 1)], joined(filled)) if groups else x
+    return replace(x, [integer(np.concatenate(groups) + 1)], end_to_end(filled)) if groups else x
 
 
 @r_function("reorder", package="stats")

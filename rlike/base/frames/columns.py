@@ -10,7 +10,7 @@ from rlike.errors import RlikeError, did_you_mean
 from rlike.language import Dots
 from rlike.numerics.arrays import Bools
 from rlike.syntax import Node, Symbol, deparse
-from rlike.values import Value, Vector, as_strings, as_vector
+from rlike.values import Value, Vector, as_strings, as_vector, name_list
 
 
 class Part(NamedTuple):
@@ -45,10 +45,6 @@ def entries_of(x: Vector) -> list[Part]:
     return [Part(name, value) for name, value in zip(name_list(x), x.data, strict=True)]
 
 
-def name_list(x: Vector) -> list[str]:
-    return [""] * len(x) if x.names is None else x.names.tolist()
-
-
 def column_position(frame: Vector, name: str) -> int:
     position = frame.position(name)
     if position is None:
@@ -72,7 +68,7 @@ def column_positions(frame: Vector, chosen: Value) -> list[int]:
 
 def plain_column(x: Vector) -> Vector:
     """A one-dimensional array as a named vector. Any other vector is left as it is."""
-    if len(x.dim or ()) != 1:
+    if x.n_axes != 1:
         return x
     names = x.attrs["dimnames"].data[0] if "dimnames" in x.attrs else None
     return x.with_only({"names": names} if names else {})

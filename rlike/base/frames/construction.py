@@ -11,14 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rlike.base.frames.column_names import checked_names
-from rlike.base.frames.columns import (
-    Part,
-    column_positions,
-    entries_of,
-    name_list,
-    parts_of,
-    plain_column,
-)
+from rlike.base.frames.columns import Part, column_positions, entries_of, parts_of, plain_column
 from rlike.base.frames.factors import as_factor
 from rlike.base.frames.grids import table_as_frame
 from rlike.errors import RlikeError, warn
@@ -28,15 +21,16 @@ from rlike.syntax import Call
 from rlike.values import (
     Data,
     Kind,
-    Opaque,
     RowNames,
     Value,
     Vector,
     as_strings,
     as_vector,
     class_of,
+    is_record,
     make_frame,
     make_matrix,
+    name_list,
     r_list,
     to_python,
     to_r,
@@ -109,7 +103,7 @@ def build_frame(
 
 
 def _tabular(value: Value) -> Vector:
-    is_plain_list = isinstance(value, Opaque) and value.r_type == "list" and not value.r_class
+    is_plain_list = is_record(value) and not value.r_class
     if not (value is None or isinstance(value, Vector) or is_plain_list):
         raise RlikeError(f"cannot coerce class '{class_of(value)[0]}' to a data.frame")
     return as_vector(value)
@@ -128,7 +122,7 @@ def _block(value: Value, strings_as_factors: bool) -> _Block:
     if x.is_frame:
         rows = None if _just_counts(x.row_names) else x.row_names
         return _Block(list(x.data), name_list(x), x.n_rows, rows)
-    block = _matrix_block(x) if len(x.dim or ()) > 1 else _vector_block(plain_column(x))
+    block = _matrix_block(x) if x.n_axes > 1 else _vector_block(plain_column(x))
     if strings_as_factors and x.kind == "character":
         return block._replace(columns=[as_factor(column) for column in block.columns])
     return block
@@ -238,7 +232,7 @@ def as_data_frame(
         frame = table_as_frame(
             vector, response_name=response_name, strings_as_factors=strings_as_factors is not False
         )
-    elif len(vector.dim or ()) > 1:
+    elif vector.n_axes > 1:
         frame = matrix_as_frame(vector, strings_as_factors=as_factors)
     elif vector.kind == "list" or x is None:
         entries = entries_of(vector)
@@ -266,7 +260,7 @@ def frame_of(x: Value) -> Vector:
     vector = as_vector(x)
     if vector.is_frame:
         return vector
-    if len(vector.dim or ()) > 1 and "table" not in vector.classes:
+    if vector.n_axes > 1 and "table" not in vector.classes:
         return matrix_as_frame(vector)
     return build_frame([Part("" if vector.kind == "list" or vector.dim else "x", vector)])
 

@@ -40,7 +40,7 @@ def _tail(x: Value, n: Value = _SIX, keepnums: bool = True) -> Value:
     part = _part(whole, as_floats(n), lambda length, kept: np.arange(length - kept, length))
     return (
         _numbered_as_in(whole, part)
-        if keepnums and "tsp" not in part.attrs and len(part.dim or ()) > 1
+        if keepnums and "tsp" not in part.attrs and part.n_axes > 1
         else part
     )
 

@@ -23,6 +23,7 @@ from rlike.values import (
     encode,
     make_factor,
     to_r,
+    to_vector,
 )
 
 Labels = list[str | None]
@@ -52,7 +53,7 @@ def ordered(x: Data = None, levels: Data = None, labels: Data = None, exclude: D
 
 
 def _categorical(x: Data) -> Vector:
-    vector = as_vector(to_r(x))
+    vector = to_vector(x)
     if vector.is_frame:
         raise RlikeError("a factor is made from one column, not a data frame; pick one, as in d$x")
     return vector
@@ -90,7 +91,7 @@ def code_as_factor(
 
 def with_names_of(x: Vector, result: Vector) -> Vector:
     names = x.attrs.get("names")
-    if len(x.dim or ()) == 1 and "dimnames" in x.attrs:
+    if x.n_axes == 1 and "dimnames" in x.attrs:
         names = x.attrs["dimnames"].data[0]
     return result.with_only({"names": names, **result.attrs}) if names else result
 
@@ -207,7 +208,7 @@ def relevel(x: Data, ref: Data) -> Vector:
     As in R, text names a level and a number gives its position, counting from 1. A Python
     integer that could mean either is refused.
     """
-    vector = as_vector(to_r(x))
+    vector = to_vector(x)
     if not vector.is_factor:
         raise RlikeError("'relevel' only for (unordered) factors; make one with factor() first")
     if "ordered" in vector.classes:
@@ -221,7 +222,7 @@ def relevel(x: Data, ref: Data) -> Vector:
         raise RlikeError(
             f'ref={ref} could be a level or a position; write "{ref}" for the level of that name'
         )
-    first = _level_position(levels, as_vector(to_r(ref)))
+    first = _level_position(levels, to_vector(ref))
     others = [position for position in range(count_levels(vector)) if position != first]
     return with_level_order(vector, [first, *others])
 

@@ -8,14 +8,23 @@ import numpy as np
 
 from rlike.base.frames.columns import Part, entries_of
 from rlike.base.frames.formula_variables import formula_variables
-from rlike.base.frames.grids import axis_labels, axis_names
+from rlike.base.frames.grids import axis_labels
 from rlike.base.frames.margins import chosen_axes
 from rlike.base.frames.tables import classifying_parts, count_table
 from rlike.display import FormatStyle, PrintStyle, align, format_values, printer
 from rlike.errors import RlikeError
 from rlike.language import Dots, Formula, r_function
 from rlike.syntax import all_vars
-from rlike.values import Value, Vector, as_strings, as_vector, character, make_matrix, r_list
+from rlike.values import (
+    Value,
+    Vector,
+    as_strings,
+    as_vector,
+    axis_names,
+    character,
+    make_matrix,
+    r_list,
+)
 
 
 @r_function("ftable", package="stats", lacks="exclude")

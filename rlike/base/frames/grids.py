@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from rlike.base.frames.column_names import checked_names
-from rlike.base.frames.columns import entries_of, name_list, parts_of, plain_column
+from rlike.base.frames.columns import entries_of, parts_of, plain_column
 from rlike.base.frames.factors import code_as_factor
 from rlike.language import Dots, r_function
 from rlike.numerics.decimals import format_numbers
@@ -17,6 +17,7 @@ from rlike.values import (
     Vector,
     as_strings,
     as_vector,
+    axis_names,
     character,
     check_length,
     integer,
@@ -62,11 +63,6 @@ def _axis_labels(name: str, axis: Vector) -> Vector:
     is_number = axis.is_numeric and axis.kind != "logical"
     texts = format_numbers(axis.data) if is_number else as_strings(axis)
     return character(f"{name}={text}" for text in texts)
-
-
-def axis_names(x: Vector) -> list[str]:
-    """The names of an array's dimensions, "" for each that has none."""
-    return name_list(x.attrs["dimnames"]) if "dimnames" in x.attrs else [""] * len(x.dim or ())
 
 
 def axis_labels(x: Vector) -> list[Vector]:

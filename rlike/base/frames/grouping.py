@@ -168,7 +168,7 @@ def split(
     x: Vector, f: Value, drop: bool = False, sep: str = ".", lex_order: bool = False
 ) -> Vector:
     groups = _crossed(Grouping.by(f, x), drop, sep, lex_order)
-    if len(x.dim or ()) > 1:
+    if x.n_axes > 1:
         x = x.with_only()
     pieces = [subset_rows(x, rows) for rows in _rows_by_level(groups, x.n_rows)]
     return r_list(pieces, groups.attrs["levels"])

@@ -14,12 +14,12 @@ from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.values import (
     Data,
     Vector,
-    as_floats,
-    as_vector,
     check_length,
     integer,
     make_factor,
+    to_floats,
     to_r,
+    to_vector,
 )
 
 _MOST_DIGITS = 12
@@ -40,10 +40,10 @@ def cut(
 
     `breaks` is the cut points or a number of equal intervals. `labels=False` numbers them.
     """
-    numbers, names = as_vector(to_r(x)), to_r(labels)
+    numbers, names = to_vector(x), to_r(labels)
     if not numbers.is_numeric or numbers.kind == "logical":
         raise RlikeError("'x' must be numeric")
-    points = _cut_points(numbers.raw, as_floats(to_r(breaks)))
+    points = _cut_points(numbers.raw, to_floats(breaks))
     codes = _interval_codes(numbers.raw, points, right, include_lowest)
     if names is None:
         levels = _interval_labels(points, right, include_lowest, dig_lab)

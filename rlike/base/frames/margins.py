@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.base.frames.columns import Part, entries_of
-from rlike.base.frames.grids import axis_names
 from rlike.errors import RlikeError, did_you_mean
 from rlike.language import Promise, call_function, r_function
 from rlike.session import current_session
@@ -17,6 +16,7 @@ from rlike.values import (
     as_floats,
     as_strings,
     as_vector,
+    axis_names,
     character,
     double,
     integer,

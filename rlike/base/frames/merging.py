@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rlike.base.frames.binding import join_columns
-from rlike.base.frames.columns import Part, column_positions, entries_of, name_list
+from rlike.base.frames.columns import Part, column_positions, entries_of
 from rlike.base.frames.construction import frame_of
 from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
@@ -22,6 +22,7 @@ from rlike.values import (
     check_length,
     encode,
     make_frame,
+    name_list,
     r_list,
 )
 

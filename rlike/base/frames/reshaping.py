@@ -7,12 +7,20 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.frames.by_group import joined
-from rlike.base.frames.columns import column_positions, name_list
+from rlike.base.frames.columns import column_positions
 from rlike.base.frames.construction import frame_of, with_row_names
 from rlike.errors import RlikeError, warn
 from rlike.language import call_function, r_function, subset_rows
-from rlike.values import Value, Vector, as_strings, character, integer, make_frame
+from rlike.values import (
+    Value,
+    Vector,
+    as_strings,
+    character,
+    end_to_end,
+    integer,
+    make_frame,
+    name_list,
+)
 
 
 @r_function("reshape", package="stats")
@@ -99,7 +107,7 @@ def _lengthened(
     repeated = {name for group in groups.values() for name in group}
     long = {name: each.take(subjects) for name, each in wide.items() if name not in repeated}
     long[timevar] = times.take(moments)
-    long |= {name: joined([wide[each] for each in group]) for name, group in groups.items()}
+    long |= {name: end_to_end([wide[each] for each in group]) for name, group in groups.items()}
     if ids:
         long[keys[0]] = ids.take(subjects)
     labels = character(_labels(long, [*keys, timevar]))

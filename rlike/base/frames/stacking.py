@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.base.frames.by_group import joined
 from rlike.base.frames.columns import entries_of
 from rlike.base.frames.construction import build_frame
 from rlike.base.frames.factors import code_as_factor
@@ -14,7 +13,7 @@ from rlike.base.frames.verbs import selected_columns
 from rlike.errors import RlikeError, warn
 from rlike.language import Formula, Promise, as_formula, extract, r_function
 from rlike.syntax import Symbol, call
-from rlike.values import Vector, as_kind, as_vector, character, make_frame
+from rlike.values import Vector, as_kind, as_vector, character, end_to_end, make_frame
 
 
 @r_function("stack", package="utils")
@@ -32,7 +31,7 @@ def _stack(x: Vector, *, select: Promise | None = None) -> Vector:
     names = character(name for name, _ in plain)
     owners = np.repeat(np.arange(len(plain)), [len(each) for _, each in plain])
     groups = code_as_factor(names, character(dict.fromkeys(names.data))).take(owners)
-    return make_frame([joined([each for _, each in plain]), groups], ["values", "ind"])
+    return make_frame([end_to_end([each for _, each in plain]), groups], ["values", "ind"])
 
 
 @r_function("unstack", package="utils")

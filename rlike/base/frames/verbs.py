@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlike.base.frames.columns import Part, entries_of, name_list
+from rlike.base.frames.columns import Part, entries_of
 from rlike.base.frames.construction import build_frame, frame_of
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
@@ -16,7 +16,7 @@ from rlike.language import (
     r_function,
     replace_one,
 )
-from rlike.values import Value, Vector, as_vector, character, integer, logical, r_list
+from rlike.values import Value, Vector, as_vector, character, integer, logical, name_list, r_list
 
 
 def evaluate_in(data: Vector, argument: Promise) -> Value:
@@ -44,7 +44,7 @@ def _subset(
         if condition.kind != "logical":
             raise RlikeError("'subset' must be logical")
         rows = logical(condition.data == 1)
-    if not x.is_frame and len(x.dim or ()) != 2:
+    if not x.is_frame and not x.is_matrix:
         return extract(x, [rows])
     return extract(x, [rows, ALL if select is None else selected_columns(x, select)], drop)
 

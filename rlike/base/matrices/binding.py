@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.base.frames.binding import cbind_frames, rbind_frames
-from rlike.base.matrices.construction import labels_along
 from rlike.base.series.lags import side_by_side
-from rlike.base.vectors.operands import entry_names, recycled, vector_operand
+from rlike.base.vectors.operands import recycled, vector_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Objects
@@ -22,7 +21,9 @@ from rlike.values import (
     as_kind,
     check_length,
     common_kind,
+    entry_names,
     inherits,
+    labels_along,
     make_matrix,
     object_array,
 )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.base.vectors.combine import concatenate
-from rlike.base.vectors.operands import count_operand, entry_names, recycled, vector_operand
+from rlike.base.vectors.operands import count_operand, recycled, vector_operand
 from rlike.display import FormatStyle, format_values
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
@@ -22,7 +22,9 @@ from rlike.values import (
     as_strings,
     character,
     check_length,
+    entry_names,
     integer,
+    labels_along,
     logical,
     make_matrix,
     object_array,
@@ -30,12 +32,6 @@ from rlike.values import (
 )
 
 _NA = logical(NA)
-
-
-def labels_along(x: Vector, axis: int) -> Vector | None:
-    """The dimnames of one axis, counted from 0."""
-    dimnames = x.attrs.get("dimnames")
-    return dimnames.data[axis] if dimnames and axis < len(dimnames) else None
 
 
 def axes_of(*picks: tuple[Vector, int] | None) -> Vector | None:
@@ -158,7 +154,7 @@ def as_array(x: Vector) -> Vector:
 @r_function("as.matrix")
 def as_matrix(x: Value, rownames_force: bool | None = None) -> Vector:
     """A matrix as it is, a data frame as a matrix, and anything else as one column."""
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         return x
     if isinstance(x, Vector) and x.is_frame:
         return _frame_as_matrix(x, rownames_force)
@@ -206,9 +202,9 @@ def _column_as_text(column: Vector) -> Vector:
 def transpose(x: Value) -> Vector:
     """The matrix with its rows as columns. A vector becomes one row."""
     vector = vector_operand(x, "t")
-    if x is None or len(vector.dim or ()) > 2:
+    if x is None or vector.n_axes > 2:
         raise RlikeError("argument is not a matrix")
-    if len(vector.dim or ()) == 2 or vector.is_frame:
+    if vector.is_matrix or vector.is_frame:
         vector = as_matrix(vector)
         flipped = make_array(vector.array.T, axes_of((vector, 1), (vector, 0)), vector.kind)
     else:
@@ -223,7 +219,7 @@ _PLACING = ("names", "dim", "dimnames")
 
 def axis_numbers(x: Vector, axes: Vector, argument: str) -> list[int]:
     """Axes given by number, by exclusion or by title, counted from 0."""
-    count = len(x.dim or ())
+    count = x.n_axes
     if axes.kind == "character":
         dimnames = x.attrs.get("dimnames")
         numbers = [dimnames and dimnames.position(title) for title in axes.data]

@@ -8,15 +8,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rlike.base.matrices.construction import as_matrix, labels_along
-from rlike.base.vectors.operands import numeric_operand, without_na
+from rlike.base.matrices.construction import as_matrix
+from rlike.base.vectors.operands import numeric_operand
 from rlike.display import Matrix
 from rlike.errors import RlikeError, warn
 from rlike.language import one_of, r_function
-from rlike.numerics.arrays import NA, Floats, has_na
+from rlike.numerics.arrays import NA, Floats, has_na, without_na
 from rlike.numerics.ranking import concordance, ranking
 from rlike.numerics.sums import variance_of, wide_sum
-from rlike.values import Data, Vector, as_floats, double, make_matrix, to_r
+from rlike.values import Data, Vector, as_floats, double, labels_along, make_matrix, to_r
 
 Use = Literal["everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"]
 Method = Literal["pearson", "kendall", "spearman"]
@@ -36,7 +36,7 @@ def between_columns(x: Data, y: Data, use: Use, statistic: Statistic, function: 
     use = one_of("use", use, Use)
     first = _numeric_table(x, function)
     second = first if y is None else _numeric_table(y, function)
-    if y is None and len(first.dim or ()) != 2:
+    if y is None and not first.is_matrix:
         raise RlikeError("supply both 'x' and 'y' or a matrix-like 'x'")
     a = _columns(first)
     b = a if y is None else _columns(second)
@@ -46,7 +46,7 @@ def between_columns(x: Data, y: Data, use: Use, statistic: Statistic, function: 
         values = _around_missing(a, b, use, statistic)
     else:
         values = _if_enough_rows(a, b, statistic)
-    if len(first.dim or ()) != 2 and len(second.dim or ()) != 2:
+    if not first.is_matrix and not second.is_matrix:
         return double(values[0])
     return make_matrix(values, labels_along(first, 1), labels_along(second, 1))
 
@@ -64,7 +64,7 @@ def _numeric_table(x: Data, function: str) -> Vector:
 
 
 def _columns(vector: Vector) -> Floats:
-    return vector.array if len(vector.dim or ()) == 2 else vector.data[:, None]
+    return vector.array if vector.is_matrix else vector.data[:, None]
 
 
 def _if_enough_rows(a: Floats, b: Floats, statistic: Statistic) -> Floats:
@@ -140,7 +140,7 @@ def cov(
 def var(x: Data, y: Data = None, na_rm: bool = False, use: Use | None = None) -> Any:
     """The variance with n - 1 as its divisor; of a table, or with `y`, the covariances."""
     vector = _numeric_table(x, "var")
-    is_alone = y is None and len(vector.dim or ()) != 2
+    is_alone = y is None and not vector.is_matrix
     if is_alone and use is None:
         return _variance(vector.data, na_rm)
     use = use or ("na.or.complete" if na_rm else "everything")

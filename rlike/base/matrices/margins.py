@@ -11,12 +11,11 @@ from rlike.base.matrices.construction import (
     as_matrix,
     axes_of,
     axis_numbers,
-    labels_along,
     make_array,
     with_dimnames,
 )
 from rlike.base.vectors.combine import combine
-from rlike.base.vectors.operands import entry_names, recycled, vector_operand
+from rlike.base.vectors.operands import recycled, vector_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, Function, r_function
 from rlike.language.operators import operate
@@ -29,7 +28,9 @@ from rlike.values import (
     as_vector,
     character,
     double,
+    entry_names,
     integer,
+    labels_along,
     length_of,
     object_array,
     r_list,
@@ -38,7 +39,7 @@ from rlike.values import (
 
 def _array_operand(x: Value, least_rank: int, function: str) -> Vector:
     array = as_matrix(x) if isinstance(x, Vector) and x.is_frame else as_vector(x)
-    if len(array.dim or ()) < least_rank:
+    if array.n_axes < least_rank:
         raise RlikeError(
             f"{function}() needs a matrix, an array or a data frame; "
             "one row or column stays a matrix if taken with drop = FALSE"

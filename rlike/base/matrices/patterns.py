@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from rlike.base.matrices.construction import labels_along, make_array, transpose
+from rlike.base.matrices.construction import make_array, transpose
 from rlike.base.matrices.shape import extents
 from rlike.base.vectors.combine import concatenate
 from rlike.base.vectors.comparison import all_equal
@@ -20,6 +20,7 @@ from rlike.values import (
     as_floats,
     as_vector,
     check_length,
+    labels_along,
     make_matrix,
 )
 
@@ -31,11 +32,11 @@ def _diag(
     ncol: float | None = None,
     names: bool = True,
 ) -> Vector:
-    if x is not None and len(x.dim or ()) == 2:
+    if x is not None and x.is_matrix:
         if nrow is not None or ncol is not None:
             raise RlikeError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         return _diagonal_of(x, names)
-    if x is not None and len(x.dim or ()) > 2:
+    if x is not None and x.n_axes > 2:
         raise RlikeError("'x' is an array, but not one-dimensional.")
     if x is not None and len(x) == 1 and nrow is None and ncol is None:
         x, nrow = None, as_floats(x)[0]
@@ -62,7 +63,7 @@ def _diagonal_of(x: Vector, names: bool) -> Vector:
 
 @r_function("diag<-")
 def _set_diag(x: Vector, value: Value) -> Vector:
-    if len(x.dim or ()) != 2:
+    if not x.is_matrix:
         raise RlikeError("only matrix diagonals can be replaced")
     places, entries = _diagonal_places(x), as_vector(value)
     if len(entries) not in (1, len(places)):

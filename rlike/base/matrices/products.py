@@ -6,13 +6,23 @@ import itertools
 
 import numpy as np
 
-from rlike.base.matrices.construction import as_array, axes_of, labels_along, make_array
+from rlike.base.matrices.construction import as_array, axes_of, make_array
 from rlike.base.vectors.operands import vector_operand
 from rlike.base.vectors.sequences import rep
 from rlike.errors import RlikeError
 from rlike.language import Dots, Function, r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Value, Vector, as_vector, character, check_length, double, integer, r_list
+from rlike.values import (
+    Value,
+    Vector,
+    as_vector,
+    character,
+    check_length,
+    double,
+    integer,
+    labels_along,
+    r_list,
+)
 
 
 def _factor(x: Value) -> Vector:

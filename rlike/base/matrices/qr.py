@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from rlike.base.matrices.construction import as_matrix, labels_along
+from rlike.base.matrices.construction import as_matrix
 from rlike.base.matrices.solving import like_right_side, numeric_matrix
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
@@ -27,6 +27,7 @@ from rlike.values import (
     double,
     inherits,
     integer,
+    labels_along,
     logical,
     make_matrix,
     named_list,

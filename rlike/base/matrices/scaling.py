@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.base.matrices.construction import labels_along
 from rlike.base.matrices.margins import totals_along
 from rlike.base.matrices.solving import numeric_matrix
 from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Data, Vector, double, to_r
+from rlike.values import Data, Vector, double, labels_along, to_r
 
 
 @r_function("scale")

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlike.base.matrices.construction import labels_along, with_dimnames
+from rlike.base.matrices.construction import with_dimnames
 from rlike.errors import RlikeError
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import NA
@@ -18,6 +18,7 @@ from rlike.values import (
     as_strings,
     character,
     integer,
+    labels_along,
     length_of,
     r_list,
 )
@@ -72,7 +73,7 @@ def _columns_or_one(x: Value) -> Vector:
 
 @r_function("is.matrix")
 def _is_matrix(x: Value) -> bool:
-    return isinstance(x, Vector) and len(x.dim or ()) == 2
+    return isinstance(x, Vector) and x.is_matrix
 
 
 @r_function("is.array")
@@ -122,7 +123,7 @@ def _colnames(x: Value, do_null: bool = True, prefix: str = "col") -> Value:
 
 
 def _with_labels(x: Vector, axis: int, value: Value) -> Vector:
-    count = len(x.dim or ())
+    count = x.n_axes
     if count <= axis:
         if value is None:
             return x

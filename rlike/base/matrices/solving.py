@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import scipy
 
-from rlike.base.matrices.construction import as_matrix, labels_along, make_array, transpose
+from rlike.base.matrices.construction import as_matrix, make_array, transpose
 from rlike.base.matrices.shape import extents
 from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError, warn
@@ -20,6 +20,7 @@ from rlike.values import (
     Vector,
     double,
     integer,
+    labels_along,
     logical,
     make_matrix,
     named_list,
@@ -43,7 +44,7 @@ def square_matrix(x: Value, function: str) -> Vector:
 
 def like_right_side(solution: Vector, right_side: Value) -> Vector:
     """A one-column solution as a vector, if the right side was given as one."""
-    if isinstance(right_side, Vector) and len(right_side.dim or ()) < 2 and not right_side.is_frame:
+    if isinstance(right_side, Vector) and right_side.n_axes < 2 and not right_side.is_frame:
         return double(solution.data, labels_along(solution, 0))
     return solution
 

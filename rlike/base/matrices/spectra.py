@@ -84,7 +84,7 @@ def _norm(x: Vector, type: str = "O") -> float:
         return NA if np.isnan(array).any() else float(scipy.linalg.svdvals(array)[0])
     if letter not in ("O", "1", "I", "F", "E", "M"):
         raise RlikeError(f"type = '{type}' must be one of 'M', '1', 'O', 'I', 'F', 'E' or '2'")
-    if len(x.dim or ()) != 2:
+    if not x.is_matrix:
         raise RlikeError("'A' must be a numeric matrix; type = \"2\" also takes a vector")
     return float(scipy.linalg.lapack.dlange(letter, numeric_matrix(x, "norm").array))
 

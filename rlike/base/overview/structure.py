@@ -113,7 +113,7 @@ def _describe_code(node: Node) -> str:
 
 def _describe_opaque(value: Opaque, settings: _Settings) -> str:
     attrs = {name: to_r(attr) for name, attr in value.attributes().items()}
-    code = getattr(value, "code", None)
+    code = value.as_code()
     if isinstance(value, Builtin):
         return f"function ({', '.join(map(r_name, value.signature.parameters))})  \n"
     if isinstance(code, FunctionDef):

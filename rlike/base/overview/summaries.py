@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from rlike.base.text.entries import shape_of
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import NamedVector, PrintStyle, align, as_result, printer, render_named
 from rlike.display.cells import spell_texts
@@ -31,6 +30,7 @@ from rlike.values import (
     length_of,
     make_matrix,
     object_array,
+    shape_attrs,
     to_r,
     type_of,
 )
@@ -141,7 +141,7 @@ def summary_digits(digits: int | None) -> int:
 def format_summary(x: Vector, digits: int | None = None) -> Vector:
     """The six numbers in one style, without their rounding noise, and then the count of NAs."""
     if x.kind == "character":
-        return Vector("character", object_array(align(x.data.tolist())), shape_of(x))
+        return Vector("character", object_array(align(x.data.tolist())), shape_attrs(x))
     digits = summary_digits(digits)
     names = x.attrs["names"].data.tolist()
     numbers, missing = x.data.copy(), x.attrs.get("NAs")

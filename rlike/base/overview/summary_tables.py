@@ -53,7 +53,7 @@ def summarise_columns(
 def _summary_columns(table: Vector, maxsum: int, digits: int, quantile_type: int) -> list[_Column]:
     columns = []
     for name, column in _named_columns(table):
-        if column.is_frame or len(column.dim or ()) == 2:
+        if column.is_frame or column.is_matrix:
             inner = _summary_columns(column, maxsum, _DIGITS_BEFORE_FORMATTING, quantile_type)
             columns.append(_merged(name, inner))
         elif column.kind == "list" and len(column):

@@ -8,7 +8,7 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import Dots, Environment, Function, call_function, r_function
 from rlike.language.formula import Formula
 from rlike.numerics.arrays import is_plain_nan
-from rlike.syntax import Node, deparse
+from rlike.syntax import deparse
 from rlike.values import (
     Opaque,
     RowNames,
@@ -19,7 +19,9 @@ from rlike.values import (
     as_vector,
     character,
     class_of,
+    code_of,
     integer,
+    is_record,
     make_frame,
     named_list,
     spell,
@@ -124,7 +126,7 @@ def _set_class(x: Value, value: list[str]) -> Value:
 
 @r_function("unclass")
 def _unclass(x: Value) -> Value:
-    if isinstance(x, Opaque) and x.r_type == "list":
+    if is_record(x):
         x = as_vector(x).with_attrs({k: v for k, v in _attrs(x).items() if k != "class"})
     if isinstance(x, Vector):
         return x.with_only({name: v for name, v in _attrs(x).items() if name != "class"})
@@ -200,7 +202,7 @@ def _or_else(x: Value, y: Value) -> Value:
 def identical(x: Value, y: Value) -> bool:
     if x is y or class_of(x) != class_of(y) or type_of(x) != type_of(y):
         return x is y
-    if isinstance(x, Node) or hasattr(x, "code"):
+    if code_of(x):
         return deparse(spell(x)) == deparse(spell(y))
     if isinstance(x, Environment):
         return False

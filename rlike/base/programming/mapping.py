@@ -46,7 +46,7 @@ def _entries(vector: Vector) -> Sequence[Value]:
 
 
 def _names(vector: Vector, from_text: bool = False) -> Vector | None:
-    if len(vector.dim or ()) == 1 and "dimnames" in vector.attrs:
+    if vector.n_axes == 1 and "dimnames" in vector.attrs:
         return vector.attrs["dimnames"].data[0]
     own = vector.with_only() if from_text and vector.kind == "character" else None
     return vector.attrs.get("names", own)

@@ -14,7 +14,16 @@ from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import NA, Floats
-from rlike.values import Vector, as_kind, as_vector, common_kind, double, make_frame, make_matrix
+from rlike.values import (
+    Vector,
+    as_kind,
+    as_vector,
+    common_kind,
+    double,
+    labels_along,
+    make_frame,
+    make_matrix,
+)
 from rlike.values.timing import Timing
 
 
@@ -78,7 +87,8 @@ def side_by_side(dots: Dots, union: bool, as_frame: bool = False) -> Vector:
             raise RlikeError(f"non-time series not of the correct length: '{part.code}'")
         block = (timing.cut(vector) if "tsp" in vector.attrs else vector).array
         block = np.broadcast_to(block.reshape(len(block), -1).T, (block[0].size, timing.length))
-        labels = vector.dimnames[1] if vector.dimnames else range(1, len(block) + 1)
+        given = labels_along(vector, 1)
+        labels = given.data if given else range(1, len(block) + 1)
         stem = part.name or part.code
         names += [f"{stem}.{label}" for label in labels] if len(block) > 1 else [stem]
         columns += [(vector.kind, column) for column in block]

@@ -10,18 +10,11 @@ import pandas as pd
 
 from rlike.numerics.arrays import NA, Objects
 from rlike.numerics.decimals import format_integers, number_text
-from rlike.values import Kind, Value, Vector, as_strings, object_array
+from rlike.values import Kind, Value, Vector, as_strings, object_array, shape_attrs
 
 Entry = TypeVar("Entry")
 
-_SHAPE = ("names", "dim", "dimnames")
 _WORTH_DEDUPLICATING = 1_000
-
-
-def shape_of(value: Value) -> dict[str, Any]:
-    """The attributes that a result with one entry for each of the value's should keep."""
-    attrs = value.attrs if isinstance(value, Vector) else {}
-    return {name: attrs[name] for name in _SHAPE if name in attrs}
 
 
 def map_strings(
@@ -37,7 +30,7 @@ def map_strings(
     missing = NA if missing is None and not holds_objects else missing
     results = [missing if text is None else function(text) for text in texts.tolist()]
     data = np.fromiter(results, object if holds_objects else float, len(results))
-    return Vector(kind, data if codes is None else data[codes], shape_of(x))
+    return Vector(kind, data if codes is None else data[codes], shape_attrs(x))
 
 
 def _repeats_much(texts: Objects) -> bool:

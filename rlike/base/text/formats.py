@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlike.base.text.entries import shape_of, spelt_strings
+from rlike.base.text.entries import spelt_strings
 from rlike.display.classed import format_columns
 from rlike.display.coefficients import EPSILON, format_pvalues
 from rlike.display.formatting import (
@@ -17,7 +17,16 @@ from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.syntax import Symbol, deparse_lines
-from rlike.values import Value, Vector, as_vector, character, make_frame, spell
+from rlike.values import (
+    Value,
+    Vector,
+    as_vector,
+    character,
+    is_record,
+    make_frame,
+    shape_attrs,
+    spell,
+)
 
 _MOST_DIGITS = 22
 _MOST_DECIMALS = 20
@@ -65,7 +74,7 @@ def format_(
         raise RlikeError(f"invalid 'nsmall' argument: it must be from 0 to {_MOST_DECIMALS}")
     if isinstance(x, Symbol):
         return character(x.name)
-    if not isinstance(x, Vector) and getattr(x, "r_type", None) != "list":
+    if not isinstance(x, Vector) and not is_record(x):
         return character(deparse_lines(spell(x)))
     vector = as_vector(x)
     marks = Marks(big_mark, decimal_mark, drop0trailing, zero_print)
@@ -74,7 +83,7 @@ def format_(
     )
     if vector.is_frame:
         return _format_frame(vector, style)
-    return character(format_values(vector, style)).with_only(shape_of(vector))
+    return character(format_values(vector, style)).with_only(shape_attrs(vector))
 
 
 def _format_frame(frame: Vector, style: FormatStyle) -> Vector:
@@ -106,7 +115,7 @@ def pretty_num(
         style = FormatStyle(digits, nsmall, scipen=_penalty(scientific))
         texts = [format_values(Vector(x.kind, entry), style)[0] for entry in x.data[:, None]]
     widths = preserve_width if x.kind == "character" else "none"
-    return character(add_marks_to_all(texts, marks, widths)).with_only(shape_of(x))
+    return character(add_marks_to_all(texts, marks, widths)).with_only(shape_attrs(x))
 
 
 @r_function("format.pval")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
-from rlike.base.vectors.operands import numeric_operand, shape_attrs
+from rlike.base.vectors.operands import numeric_operand
 from rlike.display import PrintStyle, printer, render
 from rlike.language import r_function, r_method
 from rlike.numerics.decimals import number_text
-from rlike.values import Vector, character, double
+from rlike.values import Vector, character, double, shape_attrs
 
 _CYCLES, _LARGEST_TERM = 10, 2000
 

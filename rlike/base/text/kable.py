@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Literal
 
 from rlike.base.frames.construction import frame_of
-from rlike.base.matrices.construction import labels_along
 from rlike.base.text.entries import recycled, spelt_strings
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.layout import Justify, align, text_width
@@ -15,7 +14,7 @@ from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import round_decimals
 from rlike.session import current_session
-from rlike.values import Vector, character, double, row_names_of
+from rlike.values import Vector, character, double, labels_along, row_names_of
 
 _SIDES: dict[str, Justify] = {"l": "left", "c": "centre", "r": "right"}
 _NARROWEST = 3
@@ -33,7 +32,7 @@ def kable(
     caption: str | None = None,
 ) -> Vector:
     """A matrix or data frame as the lines of a Markdown table, with numbers rounded to `digits`."""
-    if "table" in x.classes and len(x.dim or ()) == 1:
+    if "table" in x.classes and x.n_axes == 1:
         x = frame_of(x)
     names, columns = _named_columns(x)
     places = [current_session().options.digits] if digits is None else digits.tolist()
@@ -61,7 +60,7 @@ def _named_columns(table: Vector) -> tuple[list[str], list[Vector]]:
         if any(len(column) != table.n_rows or column.is_frame for column in table.data):
             raise RlikeError("kable() cannot show a column that is itself a matrix or data frame")
         return spelt_strings(table.attrs["names"]), list(table.data)
-    if len(table.dim or ()) < 2:
+    if table.n_axes < 2:
         return ["x"], [table]
     if table.array.ndim > 2:
         raise RlikeError("kable() cannot show an array of more than two dimensions")

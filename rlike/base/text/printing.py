@@ -111,7 +111,7 @@ def print_coefmat(
     if x.is_frame:
         numbers = np.column_stack([as_floats(column) for column in x.data])
         table = make_matrix(numbers, x.row_names, x.names)
-    if len(table.dim or ()) != 2 or not table.is_numeric:
+    if not table.is_matrix or not table.is_numeric:
         raise RlikeError("'x' must be a numeric matrix or data frame of coefficients")
     text = render_coefficients(
         table.array,

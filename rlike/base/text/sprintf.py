@@ -10,14 +10,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rlike.base.text.entries import common_length, recycled, shape_of, spelt_strings
+from rlike.base.text.entries import common_length, recycled, spelt_strings
 from rlike.display.formatting import Marks, add_marks_to_all
 from rlike.display.layout import Justify, align
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import fill_template, number_text
-from rlike.values import Value, Vector, as_vector, character, check_length
+from rlike.values import Value, Vector, as_vector, character, check_length, shape_attrs
 
 _CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(.?)", re.DOTALL)
 _USUAL_DIGITS = {"d": 2, "s": 0}
@@ -194,7 +194,7 @@ def format_c(
     if letter == "s":
         side: Justify = "left" if "-" in flag or width < 0 else "right"
         texts = [align([text], side, abs(width))[0] for text in spelt_strings(vector)]
-        return character(texts).with_only(shape_of(x))
+        return character(texts).with_only(shape_attrs(x))
     field = _Field(flag, width, None if letter == "d" or precision < 0 else precision, letter)
     if letter == "fg":
         texts = [_write_significant(field, number) for number in vector.data.tolist()]
@@ -202,7 +202,7 @@ def format_c(
         texts = field.write(vector.data)
     marks = Marks(big_mark, decimal_mark, drop0trailing, zero_print)
     texts = add_marks_to_all(_pad_specials(texts, vector.data), marks, "individual")
-    return character(texts).with_only(shape_of(x))
+    return character(texts).with_only(shape_attrs(x))
 
 
 def _pad_specials(texts: list[str], numbers: Floats) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.text.entries import common_length, map_strings, recycled, shape_of, spelt_strings
+from rlike.base.text.entries import common_length, map_strings, recycled, spelt_strings
 from rlike.base.text.regex import compile_pattern
 from rlike.display.cells import spell_texts
 from rlike.display.formatting import shorten
@@ -28,6 +28,7 @@ from rlike.values import (
     logical,
     make_unique,
     r_list,
+    shape_attrs,
 )
 
 _WHITESPACE = "[ \t\r\n]"
@@ -89,7 +90,7 @@ def substr(x: Value, start: Floats, stop: Floats) -> Vector:
         None if text is None or cut is None else text[cut]
         for text, cut in zip(texts, cuts, strict=True)
     ]
-    return character(parts).with_only(shape_of(x))
+    return character(parts).with_only(shape_attrs(x))
 
 
 @r_function("substring")
@@ -115,7 +116,7 @@ def replace_substr(x: Value, start: Floats, stop: Floats, value: Value) -> Vecto
         return text[: cut.start] + new + text[cut.start + len(new) :]
 
     changed = map(overwrite, texts, _cuts(start, stop, len(texts)), news)
-    return character(changed).with_only(shape_of(x))
+    return character(changed).with_only(shape_attrs(x))
 
 
 @r_function("substring<-")
@@ -230,7 +231,7 @@ def strrep(x: Value, times: Floats) -> Vector:
         None if text is None or math.isnan(count) else text * check_length(count)
         for text, count in zip(recycled(texts, length), recycled(counts, length), strict=True)
     )
-    return repeated.with_only(shape_of(x)) if length == len(texts) else repeated
+    return repeated.with_only(shape_attrs(x)) if length == len(texts) else repeated
 
 
 @r_function("strwrap")
@@ -275,7 +276,7 @@ def encode_string(
     """The strings with the escapes that `print` shows."""
     texts = spell_texts(as_strings(x).tolist(), quote, "NA" if quote else "<NA>")
     padded = [align([text], justify, width)[0] for text in texts]
-    return character(padded).with_only(shape_of(x))
+    return character(padded).with_only(shape_attrs(x))
 
 
 @r_function("utf8ToInt")

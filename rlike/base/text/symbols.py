@@ -5,13 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.base.text.abbreviation import abbreviations
-from rlike.base.text.entries import shape_of
 from rlike.display.coefficients import symbols_key
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats, Objects
 from rlike.numerics.decimals import number_text
-from rlike.values import Vector, character, object_array, r_list
+from rlike.values import Vector, character, object_array, r_list, shape_attrs
 
 _CORRELATION_CUTS = (0.3, 0.6, 0.8, 0.9, 0.95)
 _CORRELATION_SYMBOLS = (" ", ".", ",", "+", "*", "B")
@@ -49,8 +48,8 @@ def symnum(
             marks[np.abs(numbers - end) <= eps] = number_text(end) if mark is True else mark
     na_mark = na if isinstance(na, str) else "?" * na
     marks[x.is_na()] = na_mark
-    result = Vector("character", marks, shape_of(x))
-    if len(x.dim or ()) == 2:
+    result = Vector("character", marks, shape_attrs(x))
+    if x.is_matrix:
         if corr if lower_triangular is None else lower_triangular:
             result.array[np.triu(np.ones(result.array.shape, bool), int(diag_lower_tri))] = ""
         result = _with_short_labels(result) if abbr_colnames else result

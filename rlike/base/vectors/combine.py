@@ -6,18 +6,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.base.vectors.operands import entry_names
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Objects
 from rlike.values import (
-    Opaque,
     Value,
     Vector,
+    as_entries,
     as_kind,
     as_vector,
     character,
     check_length,
     common_kind,
+    entry_names,
+    is_record,
     make_factor,
     object_array,
     r_list,
@@ -41,7 +42,7 @@ def _list(dots: Dots) -> Vector:
 @r_function("unlist")
 def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
     """A list's entries joined into one vector."""
-    if _is_record(x):
+    if is_record(x):
         x = as_vector(x)
     if not isinstance(x, Vector) or type_of(x) != "list":
         return x
@@ -55,7 +56,7 @@ def unlist(x: Value, recursive: bool = True, use_names: bool = True) -> Value:
 def _append(x: Value, values: Value, after: int | None = None) -> Value:
     if after is None or x is None:
         return combine([x, values], [None] * 2)
-    whole = _as_entries(x)
+    whole = as_entries(x)
     before, rest = np.split(np.arange(len(whole)), [after])
     return combine([whole.take(before), values, whole.take(rest)], [None] * 3)
 
@@ -69,14 +70,14 @@ def combine(
     """R's `c`: the values joined, each entry named after its value's tag and its own name."""
     given = [(tag, value) for tag, value in zip(tags, values, strict=True) if value is not None]
     flat = [unlist(value, True, use_names) if recursive else value for _, value in given]
-    parts = [_as_entries(value) for value in flat if value is not None]
+    parts = [as_entries(value) for value in flat if value is not None]
     if not parts:
         return None
     joined = concatenate(parts)
     if not use_names or not (any(tags) or any(part.attrs and entry_names(part) for part in parts)):
         return joined
     names = [
-        _tagged_names(tag, _as_entries(part), _count_untagged(value) if recursive else None)
+        _tagged_names(tag, as_entries(part), _count_untagged(value) if recursive else None)
         for (tag, value), part in zip(given, flat, strict=True)
         if part is not None
     ]
@@ -115,20 +116,10 @@ def _concatenate_factors(factors: Sequence[Vector]) -> Vector:
     return make_factor(np.concatenate(codes), places, ordered and alike)
 
 
-def _is_record(value: Value) -> bool:
-    return isinstance(value, Opaque) and value.r_type == "list"
-
-
-def _as_entries(value: Value) -> Vector:
-    if isinstance(value, Vector):
-        return value
-    return as_vector(value) if _is_record(value) else r_list([value])
-
-
 def _count_untagged(value: Value) -> int:
     """How many entries unlisting gives, apart from those beneath a name in a list."""
-    entries = as_vector(value) if value is None else _as_entries(value)
-    if entries.kind != "list" or not (entries is value or _is_record(value)):
+    entries = as_vector(value) if value is None else as_entries(value)
+    if entries.kind != "list" or not (entries is value or is_record(value)):
         return len(entries)
     names = [""] * len(entries) if entries.names is None else entries.names
     return sum(

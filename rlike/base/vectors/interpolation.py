@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import count_operand, numeric_operand, without_na
+from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.display import call_text
 from rlike.errors import RlikeError, warn
 from rlike.language import Builtin, Dots, Function, call_function, r_function, r_method, written
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, without_na
 from rlike.session import current_session
 from rlike.syntax import Node, call
 from rlike.values import Value, Vector, as_floats, double

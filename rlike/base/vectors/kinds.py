@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.base.vectors.operands import attrs_named, count_operand, entry_names
+from rlike.base.vectors.operands import count_operand
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import r_function
 from rlike.syntax import Symbol
@@ -18,8 +18,10 @@ from rlike.values import (
     as_kind,
     as_strings,
     as_vector,
+    attrs_named,
     character,
     class_of,
+    entry_names,
     r_list,
     type_of,
 )
@@ -51,7 +53,7 @@ def _vector(mode: str = "logical", length: float = 0) -> Vector:
 
 def _converted(x: Value, kind: Kind) -> Vector:
     """The entries in an atomic kind, with no attributes."""
-    if getattr(x, "r_type", None) in ("closure", "builtin", "environment"):
+    if type_of(x) in ("closure", "builtin", "environment"):
         raise RlikeError(f"cannot coerce a {class_of(x)[0]} to a vector of type '{kind}'")
     if kind == "character":
         return Vector(kind, as_strings(x))

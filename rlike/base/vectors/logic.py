@@ -8,12 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlike.base.vectors.operands import (
-    entry_names,
-    missing_entries,
-    recycled,
-    vector_operand,
-)
+from rlike.base.vectors.operands import missing_entries, recycled, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, Promise, r_function, replace
 from rlike.language.operators import operate
@@ -26,6 +21,7 @@ from rlike.values import (
     as_kind,
     as_vector,
     common_kind,
+    entry_names,
     integer,
     logical,
     make_matrix,

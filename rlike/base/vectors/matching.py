@@ -103,7 +103,7 @@ def _comparable_columns(x: Vector, margin: int = 1) -> list[Vector]:
     """The columns whose rows are to be compared; a vector is its own one column."""
     if x.is_frame:
         return [inner for column in x.data for inner in _comparable_columns(column)]
-    if len(x.dim or ()) < 2:
+    if x.n_axes < 2:
         return [x]
     if not 1 <= margin <= x.array.ndim:
         raise RlikeError(f"MARGIN = {margin} is invalid for dim = {x.dim}")
@@ -138,7 +138,7 @@ def _unique(x: Value, *, margin: int = 1, from_last: bool = False) -> Value:
         return None
     vector = vector_operand(x, "unique")
     kept = ~_repeats(vector, from_last, margin)
-    axes = 2 if vector.is_frame else len(vector.dim or ())
+    axes = 2 if vector.is_frame else vector.n_axes
     if not axes:
         return vector.pick(kept.nonzero()[0], vector.element_attrs())
     indices = [logical(kept) if axis == margin - 1 else ALL for axis in range(axes)]

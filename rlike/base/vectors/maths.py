@@ -8,19 +8,14 @@ from typing import Any
 import numpy as np
 import scipy
 
-from rlike.base.vectors.operands import (
-    arithmetic_kind,
-    entry_names,
-    numeric_operand,
-    recycled,
-)
+from rlike.base.vectors.operands import arithmetic_kind, numeric_operand, recycled
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats, has_na
 from rlike.numerics.decimals import round_decimals, signif, zap_small
 from rlike.numerics.sums import widened
 from rlike.session import current_session
-from rlike.values import Value, Vector, as_floats, double, object_array
+from rlike.values import Value, Vector, as_floats, double, entry_names, object_array
 from rlike.values.coercion import MAX_INTEGER
 
 Formula = Callable[..., Floats]

@@ -6,11 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.base.vectors.operands import shape_attrs
 from rlike.errors import RlikeError
 from rlike.language import call_function, r_function, replace
 from rlike.numerics.arrays import NA, Bools, Floats, is_plain_nan
-from rlike.values import Value, Vector, as_vector, logical, object_array
+from rlike.values import Value, Vector, as_vector, logical, object_array, shape_attrs
 
 
 @r_function("is.na")

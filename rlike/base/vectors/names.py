@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.base.vectors.operands import count_operand, entry_names, shape_attrs
+from rlike.base.vectors.operands import count_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.syntax import Call
@@ -16,8 +16,10 @@ from rlike.values import (
     as_vector,
     character,
     class_of,
+    entry_names,
     length_of,
     r_list,
+    shape_attrs,
 )
 
 
@@ -64,7 +66,7 @@ def _set_names(x: Value, value: Value) -> Value:
     if not isinstance(x, Vector):
         raise RlikeError(f"cannot set names on an object of class '{class_of(x)[0]}'")
     names = None if value is None else _padded(value, len(x))
-    if len(x.dim or ()) != 1:
+    if x.n_axes != 1:
         return x.with_attrs(names=names)
     title = x.attrs["dimnames"].names if "dimnames" in x.attrs else None
     return x.with_attrs(dimnames=names and r_list([names], title))

@@ -8,8 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.numerics.arrays import NA, Floats, has_na
-from rlike.values import Data, Kind, Value, Vector, as_vector, check_length, class_of, to_r
+from rlike.numerics.arrays import NA
+from rlike.values import (
+    Data,
+    Kind,
+    Value,
+    Vector,
+    as_vector,
+    check_length,
+    class_of,
+    is_record,
+    to_r,
+)
 
 
 def numeric_operand(x: Data, function: str) -> Vector:
@@ -28,7 +38,7 @@ def vector_operand(x: Value, function: str) -> Vector:
     """The argument as a vector or a list; functions and code are refused."""
     if isinstance(x, Vector):
         return x
-    if x is None or getattr(x, "r_type", None) == "list":
+    if x is None or is_record(x):
         return as_vector(x)
     raise RlikeError(f"{function}() needs a vector, but its argument is a {class_of(x)[0]}")
 
@@ -38,23 +48,6 @@ def count_operand(count: float, argument: str) -> int:
     if not count >= 0:
         raise RlikeError(f"invalid '{argument}' argument: it must be a number, zero or more")
     return check_length(count)
-
-
-def entry_names(x: Vector) -> Vector | None:
-    """What `names` gives, which for a one-way table is its dimnames."""
-    attrs = x.attrs
-    if "dimnames" in attrs and len(attrs["dimnames"]) == 1:
-        return attrs["dimnames"].data[0]
-    return attrs.get("names")
-
-
-def attrs_named(x: Vector, *names: str) -> dict[str, Any]:
-    return {name: value for name, value in x.attrs.items() if name in names}
-
-
-def shape_attrs(x: Vector) -> dict[str, Any]:
-    """The attributes that place the entries, without those that give them meaning."""
-    return attrs_named(x, "names", "dim", "dimnames") if x.attrs else {}
 
 
 def arithmetic_kind(x: Vector) -> Kind:
@@ -75,7 +68,3 @@ def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
     if len(data) == 1:
         return data.repeat(length)
     return np.tile(data, -(-length // len(data)))[:length]
-
-
-def without_na(values: Floats) -> Floats:
-    return values[~np.isnan(values)] if has_na(values) else values

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import entry_names, recycled, vector_operand, without_na
+from rlike.base.vectors.operands import recycled, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, call_function, extract, r_function
-from rlike.numerics.arrays import NA, Floats, Ints, has_na
+from rlike.numerics.arrays import NA, Floats, Ints, has_na, without_na
 from rlike.numerics.ranking import ranking
-from rlike.values import Value, Vector, as_floats, character, encode, integer, logical
+from rlike.values import Value, Vector, as_floats, character, encode, entry_names, integer, logical
 
 SortMethod = Literal["auto", "shell", "quick", "radix"]
 _SHORT = 2000
@@ -112,7 +112,7 @@ def _sort(
 
 
 def _rearranged(vector: Vector, order: Ints) -> Value:
-    if vector.is_frame or len(vector.dim or ()) == 1:
+    if vector.is_frame or vector.n_axes == 1:
         return extract(vector, [integer(order + 1.0)])
     return vector.take(order)
 

@@ -7,14 +7,14 @@ import sys
 
 import numpy as np
 
-from rlike.base.vectors.operands import numeric_operand, without_na
+from rlike.base.vectors.operands import numeric_operand
 from rlike.base.vectors.ordering import ordering
 from rlike.errors import RlikeError
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Floats, has_na
+from rlike.numerics.arrays import NA, Floats, has_na, without_na
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.order_statistics import MAD_CONSTANT, median
-from rlike.values import Data, Value, Vector, as_floats, character, double, to_r
+from rlike.values import Data, Value, Vector, character, double, to_floats, to_r
 
 _QUARTILES = (0, 0.25, 0.5, 0.75, 1)
 _FUZZ = 4 * sys.float_info.epsilon
@@ -67,7 +67,7 @@ def quantile(
     digits: int = 7,
 ) -> Vector:
     """Sample quantiles, named by their percentages. `type` picks one of R's nine definitions."""
-    vector, shares = to_r(x), as_floats(to_r(probs))
+    vector, shares = to_r(x), to_floats(probs)
     is_ordered = isinstance(vector, Vector) and "ordered" in vector.classes and type in (1, 3)
     vector = vector if is_ordered else numeric_operand(vector, "quantile")
     if not na_rm and has_na(vector.data):

@@ -63,7 +63,7 @@ class RVector(np.ndarray[Any, Any]):
 def _for_user(value: Value) -> Any:
     if not isinstance(value, Vector) or value.kind == "list":
         return as_result(value)
-    if len(value.dim or ()) == 2:
+    if value.is_matrix:
         return Matrix.from_r(value)
     if value.attrs:
         return as_result(value)

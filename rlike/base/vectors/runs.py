@@ -8,7 +8,7 @@ import io
 import numpy as np
 
 from rlike.base.overview.structure import structure
-from rlike.base.vectors.operands import attrs_named, count_operand, numeric_operand
+from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.base.vectors.sequences import rep
 from rlike.display import PrintStyle, printer
 from rlike.errors import RlikeError
@@ -16,7 +16,7 @@ from rlike.language import extract, r_function, subset_rows
 from rlike.language.operators import operate
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session, using_session
-from rlike.values import Value, Vector, double, integer, named_list
+from rlike.values import Value, Vector, attrs_named, double, integer, named_list
 
 
 @r_function("diff")
@@ -40,7 +40,7 @@ def _rows(x: Vector, start: int, stop: int) -> Value:
     if not x.attrs:
         return Vector(x.kind, x.data[start:stop])
     rows = np.arange(start, stop)
-    return extract(x, [integer(rows + 1)]) if len(x.dim or ()) == 1 else subset_rows(x, rows)
+    return extract(x, [integer(rows + 1)]) if x.n_axes == 1 else subset_rows(x, rows)
 
 
 @r_function("rle")

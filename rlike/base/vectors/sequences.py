@@ -6,12 +6,7 @@ import math
 
 import numpy as np
 
-from rlike.base.vectors.operands import (
-    count_operand,
-    entry_names,
-    recycled,
-    vector_operand,
-)
+from rlike.base.vectors.operands import count_operand, recycled, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats, Ints
@@ -24,9 +19,11 @@ from rlike.values import (
     as_vector,
     check_length,
     double,
+    entry_names,
     inherits,
     integer,
     length_of,
+    to_floats,
     to_r,
 )
 
@@ -153,7 +150,7 @@ def rep(x: Data, times: Data = 1, length_out: float | None = None, each: float =
     if x is None:
         return None
     vector = vector_operand(to_r(x), "rep")
-    counts = as_floats(to_r(times))
+    counts = to_floats(times)
     repeats = count_operand(each, "each")
     check_length(len(vector) * repeats)
     length = None

@@ -9,17 +9,11 @@ import numpy as np
 
 from rlike.base.vectors.combine import concatenate, unlist
 from rlike.base.vectors.matching import match_positions
-from rlike.base.vectors.operands import (
-    arithmetic_kind,
-    numeric_operand,
-    recycled,
-    vector_operand,
-    without_na,
-)
+from rlike.base.vectors.operands import arithmetic_kind, numeric_operand, recycled, vector_operand
 from rlike.base.vectors.ordering import sort_key
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
-from rlike.numerics.arrays import NA, Floats, has_na, is_plain_nan
+from rlike.numerics.arrays import NA, Floats, has_na, is_plain_nan, without_na
 from rlike.numerics.order_statistics import median
 from rlike.numerics.sums import mean_of, wide_sum, widened
 from rlike.values import Data, Value, Vector, common_kind, double

@@ -8,21 +8,19 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from rlike.base.distributions.saved_seeds import SavedSeed
-from rlike.base.vectors.operands import without_na
 from rlike.display import as_result, call_text, render
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.inference.bootstrap.resampling import Simulation, resamples
 from rlike.inference.samples import numbers_in
 from rlike.language import Function, one_of, r_function
 from rlike.models.calls import ModelCall
-from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.arrays import NA, Floats, Ints, without_na
 from rlike.numerics.random.stream import current_stream
 from rlike.syntax import Call, Symbol
 from rlike.values import (
     Data,
     Record,
     Vector,
-    as_vector,
     check_length,
     encode,
     integer,
@@ -30,6 +28,7 @@ from rlike.values import (
     r_name,
     record,
     to_r,
+    to_vector,
 )
 
 StatisticType: TypeAlias = Literal["i", "f", "w"]
@@ -190,10 +189,10 @@ def shown_call(function: Callable[..., Any], given: dict[str, Any]) -> Call:
 
 
 def _strata(data: Data, strata: Data) -> Ints:
-    n = as_vector(to_r(data)).n_rows
+    n = to_vector(data).n_rows
     if not n:
         raise RlikeError("no data in call to 'boot'")
-    codes = np.zeros(n, np.intp) if strata is None else encode(as_vector(to_r(strata)))[0]
+    codes = np.zeros(n, np.intp) if strata is None else encode(to_vector(strata))[0]
     if len(codes) != n or codes.min() < 0:
         raise RlikeError(f"'strata' must give a stratum for each of the {n} rows")
     return np.unique(codes, return_inverse=True)[1] if codes.any() else codes

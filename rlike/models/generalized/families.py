@@ -84,9 +84,7 @@ class Family(Record):
 
         return Builtin(name, apply, "stats")
 
-    @property
-    def code(self) -> Node:
-        """R code for it, as a `Call:` line shows it."""
+    def as_code(self) -> Node:
         if not isinstance(self.varfun, str):
             theta, link = Constant(self.varfun, "double"), Constant(self.link, "character")
             return call("negative.binomial", theta, link=link)

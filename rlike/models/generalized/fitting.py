@@ -18,7 +18,7 @@ from rlike.numerics.design import Design
 from rlike.numerics.links import EPSILON
 from rlike.numerics.reweighting import Control, NonFiniteDesignError, Problem, Scoring, score
 from rlike.session import current_session
-from rlike.values import Data, as_floats, as_vector, to_python, to_r
+from rlike.values import Data, to_floats, to_python, to_vector
 
 _NEXT_TO_NOTHING = 10 * EPSILON
 
@@ -34,7 +34,7 @@ class Start(NamedTuple):
     def of(cls, coefficients: Data, frame: ModelFrame) -> Start:
         columns = ("(etastart)", "(mustart)")
         eta, mu = (frame.numbers(name) if name in frame.named else None for name in columns)
-        return cls(None if coefficients is None else as_floats(to_r(coefficients)), eta, mu)
+        return cls(None if coefficients is None else to_floats(coefficients), eta, mu)
 
 
 @r_function("glm.control", package="stats")
@@ -50,7 +50,7 @@ def glm_control(epsilon: float = 1e-8, maxit: float = 25, trace: bool = False) -
 def as_control(given: Data, **settings: Any) -> Control:
     """The settings of `given`, a list such as `glm_control` makes, or else those passed by name."""
     if given is not None:
-        settings = to_python(as_vector(to_r(given))) or {}
+        settings = to_python(to_vector(given)) or {}
         if unknown := sorted(set(settings) - {"epsilon", "maxit", "trace"}):
             raise UnsupportedError(f"'control' takes epsilon, maxit and trace, not {unknown[0]}")
     epsilon, maxit, trace = glm_control(**settings).values()

@@ -124,7 +124,7 @@ class RandomStream:
         return drawn
 
     def accepted(
-        self, count: int, width: int, attempt: Callable[[Floats], tuple[Floats, Bools]]
+        self, count: int, width: int, attempt: Callable[[Floats], tuple[Floats | Ints, Bools]]
     ) -> Floats:
         """The first `count` successes of a rejection sampler that takes `width` uniforms a try.
 

@@ -47,6 +47,28 @@ def contr_helmert(n: Data, contrasts: bool = True, sparse: bool = False) -> Matr
     return _numbered("Helmert", _levels(n, True, sparse), contrasts)
 
 
+@r_function("contr.Treatment", package="car")
+def _labelled_treatment(n: Data, base: int = 1) -> Matrix:
+    levels = _levels(n, True, False)
+    return _labelled(contr_treatment(n, base), "T", levels[: base - 1] + levels[base:])
+
+
+@r_function("contr.Sum", package="car")
+def _labelled_sum(n: Data) -> Matrix:
+    return _labelled(contr_sum(n), "S", _levels(n, True, False)[:-1])
+
+
+@r_function("contr.Helmert", package="car")
+def _labelled_helmert(n: Data) -> Matrix:
+    return _labelled(contr_helmert(n), "H", range(1, len(_levels(n, True, False))))
+
+
+def _labelled(contrasts: Matrix, letter: str, labels: Sequence[str | int]) -> Matrix:
+    """car's columns say what kind of contrast they are, as in "[S.low]"."""
+    names = [f"[{letter}.{label}]" for label in labels]
+    return Matrix.of(contrasts.to_numpy(), contrasts.index, names)
+
+
 @r_function("contr.sdif", package="MASS")
 def contr_sdif(n: Data, contrasts: bool = True, sparse: bool = False) -> Matrix:
     """Contrasts of each level with the one before it."""

@@ -39,7 +39,7 @@ def _partial_residuals(g: LinearFit, i: int) -> Panel:
 
 @r_function("Cpplot", package="faraway", invisible=True)
 def _mallows_plot(cp: LeapsResult) -> Panel:
-    """The subsets whose Cp is less than the largest size, each shown by its columns' labels."""
+    """The subsets whose Cp is not well above the largest size, each shown by its columns."""
     if cp.method != "Cp":
         raise RlikeError(f"Cpplot() needs leaps(method = 'Cp'), not '{cp.method}'")
     shown = cp.values < cp.size.max() + 1

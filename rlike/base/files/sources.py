@@ -43,8 +43,8 @@ def _file(description: str, open: str = "", *, encoding: str = "") -> Vector:
     return character(description).with_attrs(attrs)
 
 
-@r_function("close", invisible=True)
-def _close(con: Value) -> None:
+@r_function("close", "closeAllConnections", invisible=True)
+def _close(con: Value = None) -> None:
     """Nothing stays open, so there is nothing to release."""
 
 

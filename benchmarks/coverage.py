@@ -9,6 +9,8 @@ STATISTICS = re.compile(
     r"rlike\.(formulas|models|inference|diagnostics|selection|robust|linear_model"
     r"|base\.distributions|base\.matrices\.covariance|base\.vectors\.quantiles)"
 )
+# R does not export these methods, so cases reach them through their generics.
+HIDDEN_IN_R = ("anova.lm", "anova.glm", "predict.loess")
 
 
 def untimed_functions(cases):
@@ -23,6 +25,7 @@ def untimed_functions(cases):
             if isinstance(function, Builtin)
             and STATISTICS.match(function.function.__module__)
             and not function.name.endswith("<-")
+            and function.name not in HIDDEN_IN_R
             and function not in timed
         }
     )

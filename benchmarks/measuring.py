@@ -55,7 +55,7 @@ def timed(work, budget):
     if best < 3 * budget or len(sys.modules) > modules:
         best = min(best, clock(1)[1])
     count = max(1, int(0.01 / max(best, 1e-6)))
-    rounds = min(7, int(budget / (count * best)))
+    rounds = min(5, int(budget / (count * best)))
     return result, min([best, *(clock(count)[1] for _ in range(rounds))])
 
 

@@ -24,7 +24,7 @@ _TIMER = """
   result <<- .result
   if (best < 3 * budget) best <- min(best, clock(1))
   count <- max(1, floor(0.01 / max(best, 1e-6)))
-  for (round in seq_len(min(7, floor(budget / (count * best))))) best <- min(best, clock(count))
+  for (round in seq_len(min(5, floor(budget / (count * best))))) best <- min(best, clock(count))
   spent <- proc.time() - before
   c(best, spent[[1]] + spent[[2]] > 1.05 * spent[[3]] + 0.003)
 }

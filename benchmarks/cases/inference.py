@@ -65,6 +65,9 @@ TESTS = [
         large=5000,
         tolerance=1e-4,
     ),
+    by_p_value("t.test, paired", "t.test(Pair(x, y) ~ 1)"),
+    by_p_value("Box.test", "Box.test(x, 5)"),
+    by_p_value("friedman.test", "friedman.test(cbind(x, y, p))", large=5_000),
     by_p_value("var.test", "var.test(x, y)"),
     by_p_value(
         "bartlett.test", "bartlett.test(y ~ g, d)", lambda d, **_: stats().bartlett(*by_group(d))
@@ -120,22 +123,30 @@ TESTS = [
     by_p_value("fisher.z.test", "fisher.z.test(c(0.2, 0.4), c(30, 50))", in_r=False, large=None),
 ]
 
-DRAWS = {
-    "runif": "runif(n)",
-    "rnorm": "rnorm(n)",
-    "rexp": "rexp(n)",
-    "rbinom": "rbinom(n, 10, 0.3)",
-    "rpois": "rpois(n, 3)",
-    "rt": "rt(n, 5)",
-    "sample": "sample(n)",
-    "sample with replacement": "sample(n, replace = TRUE)",
-}
-
 CASES = [
     *TESTS,
-    *(Case(name, size, f"set.seed(1); {code}") for name, code in DRAWS.items()),
-    *(Case(name, samples, code) for name, code in {"pnorm": "pnorm(x)", "pt": "pt(x, 7)"}.items()),
-    Case("qt", samples, "qt(p, 7)", large=100_000),
+    Case(
+        "power.t.test",
+        size,
+        "power.t.test(n, power = 0.8)",
+        answer="result$delta",
+        large=None,
+        tolerance=1e-4,
+    ),
+    Case(
+        "power.anova.test", size, "power.anova.test(4, n, 1, 30)", answer="result$power", large=None
+    ),
+    Case("cov2cor", matrix, "cov2cor(v)", setup="v <- cov(m)", large=None),
+    Case(
+        "z.scores",
+        samples,
+        "z.scores(x)",
+        in_r=False,
+        peers={"SciPy": lambda x, **_: stats().zscore(x)},
+    ),
+    Case("fisher.z", samples, "fisher.z(p)", in_r=False),
+    Case("partial.cor", samples, "partial.cor(x, y, p)", in_r=False),
+    Case("cor.bounds", size, "cor.bounds(0.6, 0.7)", answer="0", in_r=False, large=None),
     Case(
         "p.adjust",
         samples,

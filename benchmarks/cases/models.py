@@ -68,7 +68,10 @@ def new_formulas(rng, n):
     for name in "abc":
         d[name] = pd.Categorical(rng.permutation(n) % 3)
     chosen = list(permutations(d.columns[1:17], 3))
-    return {"d": d, "formulas": [f"y ~ {g} * ({p} + {q}) + {r}" for p, q, r in chosen for g in "abc"]}
+    return {
+        "d": d,
+        "formulas": [f"y ~ {g} * ({p} + {q}) + {r}" for p, q, r in chosen for g in "abc"],
+    }
 
 
 def sum_of(count):

@@ -25,6 +25,8 @@ ON_VECTORS = {
     "round": "round(x, 2)",
     "sum and mean": "c(sum(x), mean(x))",
     "weighted.mean": "weighted.mean(x, w)",
+    "median": "median(x)",
+    "var": "var(x, w)",
     "sd": "sd(x)",
     "cumsum": "cumsum(w)",
     "ifelse": "ifelse(x > 0, x, w)",

@@ -22,6 +22,8 @@ FAMILIES = {
     "nbinom": ("4, 0.5", "k"),
     "hyper": ("20, 30, 10", "k"),
 }
+# These are drawn one at a time, so a longer run would show nothing more.
+LOOPED = ("t", "chisq", "f", "gamma", "geom", "nbinom")
 
 
 def numbers(rng, n):
@@ -48,7 +50,7 @@ def of_family(family, parameters, at):
     yield evaluation(f"p{family}({at}, {parameters})")
     yield evaluation(f"q{family}(p, {parameters})", 50_000)
     if family != "hyper":
-        yield draws(f"r{family}(n, {parameters})")
+        yield draws(f"r{family}(n, {parameters})", large=20_000 if family in LOOPED else 1_000_000)
 
 
 CASES = [
@@ -59,7 +61,7 @@ CASES = [
     evaluation("jitter(k)"),
     draws("sample(n)", large=1_000_000),
     draws("sample.int(n, replace = TRUE)", large=1_000_000),
-    draws("rmultinom(n, 20, c(0.2, 0.3, 0.5))"),
+    draws("rmultinom(n, 20, c(0.2, 0.3, 0.5))", large=10_000),
     draws("mvrnorm(n, 1:3, diag(3:1))", setup="library(MASS)"),
     draws("RNGversion('4.5.0'); RNGkind(); set.seed(n)", "set.seed", None, answer="runif(1)"),
 ]

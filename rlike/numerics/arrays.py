@@ -39,3 +39,8 @@ def has_na(values: Floats) -> bool:
 
 def without_na(values: Floats) -> Floats:
     return values[~np.isnan(values)] if has_na(values) else values
+
+
+def addresses(objects: Objects) -> Ints:
+    """The `id` of each entry of a one-dimensional array, which is what the array holds."""
+    return np.frombuffer(objects.tobytes(), np.intp)

@@ -10,10 +10,16 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
+import numpy as np
+
+from rlike.numerics.arrays import Floats
+
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 _ENTRIES_WORTH_A_THREAD = 2**19
+_COSTLY_ENTRIES_WORTH_A_THREAD = 2**15
+_CACHED_ENTRIES = 2**16
 _MOST_PARTS = 8
 _in_use = threading.Lock()
 
@@ -23,7 +29,10 @@ def split_rows(n_rows: int, n_columns: int) -> list[slice]:
     worthwhile = min(n_rows * n_columns // _ENTRIES_WORTH_A_THREAD, n_rows // (8 * n_columns + 1))
     if worthwhile < 2:
         return [slice(0, n_rows)]
-    count = min(worthwhile - worthwhile % 2, _MOST_PARTS)
+    return _equal_runs(n_rows, min(worthwhile - worthwhile % 2, _MOST_PARTS))
+
+
+def _equal_runs(n_rows: int, count: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise(n_rows * i // count for i in range(count + 1))]
 
 
@@ -39,6 +48,23 @@ def map_in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> lis
         with ThreadPoolExecutor(min(allowed, len(parts))) as pool:
             futures = [pool.submit(copy_context().run, work, part) for part in parts]
             return [future.result() for future in futures]
+
+
+def entry_by_entry(function: Callable[..., Floats], *arrays: Floats) -> Floats:
+    """A costly function of each entry, with long arrays shared among threads.
+
+    The arrays are of one length, or else hold one number for all entries.
+    """
+    count = max(map(len, arrays))
+    if count < _COSTLY_ENTRIES_WORTH_A_THREAD:
+        return function(*arrays)
+    result = np.empty(count)
+
+    def fill(part: slice) -> None:
+        result[part] = function(*(each if len(each) == 1 else each[part] for each in arrays))
+
+    map_in_threads(fill, _equal_runs(count, 2 + count // _CACHED_ENTRIES // 2 * 2))
+    return result
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlike.numerics.arrays import NA, Bools, Floats, Ints, Objects, least
+from rlike.numerics.arrays import NA, Bools, Floats, Ints, Objects, addresses, least
 from rlike.values.collation import collation_key
 from rlike.values.vector import Vector
 
@@ -78,11 +78,26 @@ def encode(vector: Vector) -> tuple[Ints, Vector]:
     if vector.kind != "character":
         codes, numbers = _encode_numbers(vector.data, whole=vector.kind != "double")
         return codes, Vector(vector.kind, numbers, vector.element_attrs())
-    codes, found = pd.factorize(vector.column if isinstance(vector, ColumnOfText) else vector.data)
-    texts = np.asarray(found, dtype=object)
+    codes, texts = factorize_text(vector)
     keys = [collation_key(text) for text in texts]
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
     return np.append(order.argsort(), -1)[codes], Vector("character", texts[order])
+
+
+def factorize_text(vector: Vector) -> tuple[Ints, Objects]:
+    """Each entry's place among the distinct strings (-1 for NA), and those in order of arrival."""
+    if isinstance(vector, ColumnOfText):
+        codes, found = pd.factorize(vector.column)
+        return codes, np.asarray(found, dtype=object)
+    texts = vector.data
+    if len(texts) < _FEW or len(pd.unique(addresses(texts[:_FEW]))) > _FEW // 2:
+        return pd.factorize(texts)
+    # Repeats are usually the very same object, and an address is far quicker to hash than text.
+    objects, found = pd.factorize(addresses(texts))
+    examples = np.empty(len(found), np.intp)
+    examples[objects] = np.arange(len(texts))
+    codes, distinct = pd.factorize(texts[examples])
+    return codes[objects], distinct
 
 
 def _encode_numbers(numbers: Floats, whole: bool) -> tuple[Ints, Floats]:

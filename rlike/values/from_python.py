@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
 
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.numerics.arrays import NA, Floats, Objects
@@ -224,6 +225,8 @@ def _from_array(values: Any) -> Vector:
         vector = _numbers(flat.astype(float), array.dtype.kind)
     elif array.dtype.kind == "M":
         vector = _from_times(pd.DatetimeIndex(flat))
+    elif array.dtype == object and flat.size and infer_dtype(flat, skipna=False) == "string":
+        vector = character(flat.copy())
     elif array.dtype.kind in "OUT":
         vector = _from_objects(flat.tolist())
     else:
@@ -252,7 +255,7 @@ def _is_missing(item: Any) -> bool:
 
 
 def _from_objects(items: list[Any]) -> Vector:
-    entries = [None if _is_missing(item) else item for item in items]
+    entries = [item if type(item) is str or not _is_missing(item) else None for item in items]
     types = set(map(type, entries)) - {type(None)}
 
     def all_are(*kinds: Any) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.numerics.arrays import NA, Bools, Ints, Objects, least
+from rlike.numerics.arrays import NA, Bools, Ints, Objects, addresses, least
 from rlike.syntax.nodes import Node
 from rlike.values.opaque import Opaque
 
@@ -129,7 +129,7 @@ class Vector:
     def is_na(self) -> Bools:
         """Which entries are NA or NaN."""
         if self.kind == "character":
-            return np.equal(self.data, None)  # type: ignore[call-overload]
+            return addresses(self.data) == id(None)
         if self.kind == "list":
             flags = [isinstance(x, Vector) and len(x) == 1 and x.is_na()[0] for x in self.data]
             return np.array(flags, dtype=bool)

@@ -18,9 +18,9 @@ from rlike.language import r_function
 from rlike.numerics.arrays import NA, Bools, Floats, has_na
 from rlike.numerics.random.binomial import binomials
 from rlike.numerics.random.exponential import exponential, exponentials
-from rlike.numerics.random.gamma import beta, gamma, normal
-from rlike.numerics.random.poisson import poissons
-from rlike.numerics.random.stream import RandomStream, current_stream
+from rlike.numerics.random.gamma import betas, gamma, normal
+from rlike.numerics.random.poisson import poisson, poissons
+from rlike.numerics.random.stream import RandomStream, current_stream, in_turn
 from rlike.values import Data
 
 
@@ -64,16 +64,6 @@ class _Request:
         return self.draw(
             sampler, random, np.where((scale >= 0) & (scale < np.inf), location, np.nan)
         )
-
-
-def _in_turn(sampler: Callable[..., float]) -> Callable[..., Floats]:
-    """A sampler of many draws, from one that makes a single draw."""
-
-    def draw(stream: RandomStream, count: int, *parameters: Floats) -> Floats:
-        columns = [np.broadcast_to(each, count).tolist() for each in parameters]
-        return np.array([sampler(stream, *row) for row in zip(*columns, strict=True)], float)
-
-    return draw
 
 
 def _is_positive(values: Floats) -> Bools:
@@ -149,7 +139,7 @@ def rgamma(n: Data, shape: Data, rate: Data = None, scale: Data = None) -> Float
     """Gamma draws."""
     request = _Request("rgamma", n, shape, gamma_scale(rate, scale))
     shapes, scales = request.parameters
-    sampler = _in_turn(lambda stream, shape, scale: scale * gamma(stream, shape))
+    sampler = in_turn(lambda stream, shape, scale: scale * gamma(stream, shape))
     return request.draw(sampler, (shapes >= 0) & (scales > 0), np.where(scales == 0, 0, np.nan))
 
 
@@ -158,20 +148,21 @@ def rbeta(n: Data, shape1: Data, shape2: Data) -> Floats:
     """Beta draws."""
     request = _Request("rbeta", n, shape1, shape2)
     a, b = request.parameters
-    return request.draw(_in_turn(beta), _is_positive(a) & _is_positive(b))
-
-
-def _poisson(stream: RandomStream, mean: float) -> float:
-    return poissons(stream, 1, np.array([mean])).item() if mean else 0.0
+    return request.draw(betas, _is_positive(a) & _is_positive(b))
 
 
 def _chi_squared(stream: RandomStream, df: float, ncp: float) -> float:
-    shift = gamma(stream, _poisson(stream, ncp / 2))
+    shift = gamma(stream, poisson(stream, ncp / 2)) if ncp else 0.0
     return 2 * (shift + gamma(stream, df / 2))
 
 
 def _mean_square(stream: RandomStream, df: float) -> float:
     return 2 * gamma(stream, df / 2) / df if df < math.inf else 1.0
+
+
+def _student(stream: RandomStream, df: float) -> float:
+    z, root = normal(stream), math.sqrt(_mean_square(stream, df))
+    return z / root if root else z * math.inf
 
 
 @r_function("rchisq", package="stats")
@@ -180,7 +171,7 @@ def rchisq(n: Data, df: Data, ncp: Data = 0) -> Floats:
     request = _Request("rchisq", n, df, ncp)
     dfs, shifts = request.parameters
     valid = (np.minimum(dfs, shifts) >= 0) & (dfs + shifts < np.inf)
-    return request.draw(_in_turn(_chi_squared), valid)
+    return request.draw(in_turn(_chi_squared), valid)
 
 
 @r_function("rt", package="stats")
@@ -189,9 +180,8 @@ def rt(n: Data, df: Data, ncp: Data = None) -> Floats:
     request = _Request("rt", n, df)
     valid = request.parameters[0] > 0
     if ncp is not None:
-        return rnorm(n, ncp) / np.sqrt(request.draw(_in_turn(_mean_square), valid))
-    sampler = _in_turn(lambda stream, df: normal(stream) / np.sqrt(_mean_square(stream, df)))
-    return request.draw(sampler, valid)
+        return rnorm(n, ncp) / np.sqrt(request.draw(in_turn(_mean_square), valid))
+    return request.draw(in_turn(_student), valid)
 
 
 @r_function("rf", package="stats")
@@ -201,7 +191,7 @@ def rf(n: Data, df1: Data, df2: Data, ncp: Data = None) -> Floats:
     above, below = request.parameters
     if ncp is not None:
         return (rchisq(n, df1, ncp) / above) / (rchisq(n, df2) / below)
-    sampler = _in_turn(lambda stream, a, b: _mean_square(stream, a) / _mean_square(stream, b))
+    sampler = in_turn(lambda stream, a, b: _mean_square(stream, a) / _mean_square(stream, b))
     return request.draw(sampler, np.minimum(above, below) > 0)
 
 
@@ -229,7 +219,7 @@ def rgeom(n: Data, prob: Data) -> NDArray[Any]:
     """Geometric draws."""
     request = _Request("rgeom", n, prob)
     (chances,) = request.parameters
-    sampler = _in_turn(lambda stream, p: _poisson(stream, exponential(stream) * ((1 - p) / p)))
+    sampler = in_turn(lambda stream, p: poisson(stream, exponential(stream) * ((1 - p) / p)))
     return _as_counts(request.draw(sampler, (chances > 0) & (chances <= 1)))
 
 
@@ -238,7 +228,7 @@ def rnbinom(n: Data, size: Data, prob: Data = None, mu: Data = None) -> NDArray[
     """Negative binomial draws."""
     request = _Request("rnbinom", n, size, success_chance(size, prob, mu))
     sizes, chances = request.parameters
-    sampler = _in_turn(lambda stream, size, p: _poisson(stream, gamma(stream, size) * (1 - p) / p))
+    sampler = in_turn(lambda stream, size, p: poisson(stream, gamma(stream, size) * (1 - p) / p))
     random = _is_positive(sizes) & (chances > 0) & (chances < 1)
     drawn = request.draw(sampler, random, np.where(chances == 1, 0, np.nan))
     return _as_counts(drawn) if mu is None else drawn

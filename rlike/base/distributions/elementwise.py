@@ -13,6 +13,7 @@ from rlike.display import UnnamedInR, as_result
 from rlike.errors import warn
 from rlike.numerics.arrays import Floats, has_na
 from rlike.numerics.distributions.distribution import Counts, Distribution, Tails, is_whole
+from rlike.numerics.threads import entry_by_entry
 from rlike.values import Data, RowNames, Vector
 
 Family = TypeVar("Family", bound=Tails)
@@ -21,13 +22,17 @@ Family = TypeVar("Family", bound=Tails)
 def density(family: Callable[..., Distribution], arguments: Sequence[Data], log: bool) -> Any:
     """The density at the first argument, of the family whose parameters are the others."""
 
+    fractions: list[float] = []
+
     def compute(distribution: Distribution, x: Floats) -> Floats:
-        if isinstance(distribution, Counts):
-            for fraction in x[~is_whole(x) & np.isfinite(x)][:1]:
-                warn(f"non-integer x = {fraction:f}")
+        if isinstance(distribution, Counts) and np.count_nonzero(x != np.rint(x)):
+            fractions.extend(x[~is_whole(x) & np.isfinite(x)][:1])
         return distribution.log_density(x) if log else distribution.density(x)
 
-    return _evaluate(compute, family, arguments)
+    result = _evaluate(compute, family, arguments)
+    if fractions:
+        warn(f"non-integer x = {fractions[0]:f}")
+    return result
 
 
 def probability(
@@ -67,11 +72,14 @@ def _evaluate(
         return np.empty(0)
     longest = max(vectors, key=len)
     arrays = [v.data if len(v) == 1 else recycled(v.data, len(longest)) for v in vectors]
+
+    def where_valid(x: Floats, *parameters: Floats) -> Floats:
+        distribution = family(*parameters)
+        values, valid = compute(distribution, x), distribution.is_valid()
+        return np.where(valid, values, np.nan) if np.count_nonzero(valid) < len(valid) else values
+
     with np.errstate(all="ignore"):
-        distribution = family(*arrays[1:])
-        values, valid = compute(distribution, arrays[0]), distribution.is_valid()
-    if np.count_nonzero(valid) < len(valid):
-        values = np.where(valid, values, np.nan)
+        values = entry_by_entry(where_valid, *arrays)
     if has_na(values) or has_na(arrays[0]):
         values = _with_missing(values, arrays)
     return entry_for_entry(Vector("double", values, longest.attrs), arguments[0])

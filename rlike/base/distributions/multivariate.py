@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import scipy
 
-from rlike.base.distributions.draws import rbinom, rnorm
+from rlike.base.distributions.draws import rnorm
 from rlike.base.distributions.elementwise import for_caller
 from rlike.base.distributions.sampling import checked_weights
 from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
+from rlike.numerics.random.binomial import binomial
+from rlike.numerics.random.stream import RandomStream, current_stream
 from rlike.values import Data, double, entry_names, make_matrix, r_list, rows_to_r, to_r
 
 
@@ -61,16 +63,21 @@ def rmultinom(n: int, size: int, prob: Data) -> Any:
     chances = weights / weights.sum()
     unspent = 1 - (np.cumsum(chances, dtype=np.longdouble) - chances)
     shares = np.minimum(chances / np.maximum(unspent, 1e-300), 1).astype(float)
-    counts = np.zeros((count_operand(n, "n"), len(chances)), np.int64)
-    for draw in counts:
-        left = count_operand(size, "size")
-        for category, share in enumerate(shares[:-1].tolist()):
-            draw[category] = rbinom(1, left, share)[0]
-            left -= draw[category]
-        draw[-1] = left
+    stream, total = current_stream(), count_operand(size, "size")
+    draws = [_multinomial(stream, total, shares.tolist()) for _ in range(count_operand(n, "n"))]
+    counts = np.array(draws, np.int64).reshape(-1, len(chances))
     dimnames = r_list([entry_names(to_r(prob)), None])
     matrix = make_matrix(counts.T)
     return for_caller(matrix.with_attrs(dimnames=dimnames) if dimnames.data[0] else matrix, prob)
+
+
+def _multinomial(stream: RandomStream, left: float, shares: list[float]) -> list[float]:
+    """Each category takes its share, by a binomial draw, of what those before it have left."""
+    counts = []
+    for share in shares[:-1]:
+        counts.append(binomial(stream, left, share))
+        left -= counts[-1]
+    return [*counts, left]
 
 
 @r_function("dmultinom", package="stats")

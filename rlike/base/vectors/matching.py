@@ -28,9 +28,11 @@ from rlike.values import (
     spell,
 )
 from rlike.values.coercion import MAX_INTEGER
+from rlike.values.encoding import factorize_text
 
 # Below this many entries a dict is quicker than a call to pandas.
 _FEW = 200
+_MANY = 2000
 
 
 def _keys(vector: Vector, whole: bool = True) -> NDArray[Any]:
@@ -71,16 +73,23 @@ def match_positions(x: Vector, table: Vector) -> Ints:
     """Where each entry first appears in the table, from 0, or else -1."""
     if x.is_factor:
         return match_positions(character([*x.attrs["levels"].data, None]), table)[x.codes]
+    if x.kind == "character" and len(x) > max(_MANY, 10 * len(table)):
+        codes, distinct = factorize_text(x)
+        return _places_by_dict(np.append(distinct, [None]), as_strings(table))[codes]
     if table.is_factor or not {x.kind, table.kind}.isdisjoint(("character", "list")):
         wanted, known = as_strings(x), as_strings(table)
     else:
         whole = "double" not in (x.kind, table.kind)
         wanted, known = _keys(x, whole), _keys(table, whole)
     if len(wanted) + len(known) <= _FEW or known.dtype == object:
-        places = dict(zip(known[::-1].tolist(), range(len(known) - 1, -1, -1), strict=True))
-        return np.fromiter(map(places.get, wanted, itertools.repeat(-1)), np.intp, len(wanted))
+        return _places_by_dict(wanted, known)
     firsts = (~_are_repeats(known)).nonzero()[0]
     return np.append(firsts, -1)[pd.Index(known[firsts]).get_indexer(wanted)]
+
+
+def _places_by_dict(wanted: NDArray[Any], known: NDArray[Any]) -> Ints:
+    places = dict(zip(known[::-1].tolist(), range(len(known) - 1, -1, -1), strict=True))
+    return np.fromiter(map(places.get, wanted.tolist(), itertools.repeat(-1)), np.intp, len(wanted))
 
 
 @r_function("match")

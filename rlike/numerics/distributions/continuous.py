@@ -59,7 +59,8 @@ class Normal(_Symmetric):
 
 class Logistic(_Symmetric):
     def log_density(self, x: Floats) -> Floats:
-        return self.log_tail(x, True) + self.log_tail(x, False) - np.log(self.scale)
+        distance = np.abs(self.standardized(x))
+        return -distance - 2 * np.log1p(np.exp(-distance)) - np.log(self.scale)
 
     def tail(self, x: Floats, lower: bool) -> Floats:
         return scipy.special.expit(self.standardized(x, lower))
@@ -237,8 +238,16 @@ class FisherF(Distribution):
 
     def tail(self, x: Floats, lower: bool) -> Floats:
         odds = np.maximum(x, 0) * self.ratio
-        from_rest = self.rest.tail(1 / (1 + odds), not lower)
-        return np.where(odds > 1, from_rest, self.share.tail(odds / (1 + odds), lower))
+        is_high = odds > 1
+        a, b = self.share.a, self.share.b
+        a, b, smaller = np.where(is_high, b, a), np.where(is_high, a, b), np.where(is_high, 1, odds)
+        smaller /= 1 + odds
+        near = scipy.special.betainc(a, b, smaller)
+        tail = np.where(is_high == lower, 1 - near, near)
+        # SciPy's complement is twenty times as slow, so it is kept for where digits would cancel.
+        if (cancels := (is_high == lower) & (near > 0.9)).any():
+            tail[cancels] = scipy.special.betaincc(a[cancels], b[cancels], smaller[cancels])
+        return tail
 
     def log_far_tail(self, x: Floats, lower: bool) -> Floats:
         odds = x * self.ratio
@@ -248,5 +257,8 @@ class FisherF(Distribution):
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
         share = self.share.quantile(p, lower)
-        rest = self.rest.quantile(p, not lower) if (share > 0.99).any() else 1 - share
+        rest = 1 - share
+        if (cancels := share > 0.99).any():
+            a, b, p = (each[cancels] for each in np.broadcast_arrays(self.rest.a, self.rest.b, p))
+            rest[cancels] = Beta(a, b).quantile(p, not lower)
         return share / rest / self.ratio

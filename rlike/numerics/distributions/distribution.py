@@ -7,6 +7,7 @@ discard the results where `is_valid` is false.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ import scipy
 from rlike.numerics.arrays import Bools, Floats
 
 _SMALLEST_ACCURATE = 1e-300
+_FEW = 30
 _WHOLE_TOLERANCE = 1e-7
 _QUANTILE_FUZZ = 8 * 2.0**-52
 
@@ -81,16 +83,26 @@ class Counts(Distribution):
         return np.exp(self.log_mass(k))
 
     def density(self, x: Floats) -> Floats:
-        return np.where(self._can_be(x), self.mass(np.rint(x)), 0.0)
+        return self._tabulated(lambda x: np.where(self._can_be(x), self.mass(np.rint(x)), 0.0), x)
 
     def log_density(self, x: Floats) -> Floats:
         return np.where(self._can_be(x), self.log_mass(np.rint(x)), -np.inf)
+
+    def _tabulated(self, function: Callable[[Floats], Floats], x: Floats) -> Floats:
+        """Many counts have few distinct values, so work out each just once."""
+        is_narrow = np.size(x) > _FEW and x.min() >= 0 and x.max() < x.size / 2
+        if is_narrow and np.size(self.is_valid()) == 1 and ((k := x.astype(np.intp)) == x).all():
+            return function(np.arange(x.max() + 1))[k]
+        return function(x)
 
     def _can_be(self, x: Floats) -> Bools:
         least, most = self.support()
         return is_whole(x) & (np.rint(x) >= least) & (np.rint(x) <= most)
 
     def tail(self, x: Floats, lower: bool) -> Floats:
+        return self._tabulated(lambda x: self._tail(x, lower), x)
+
+    def _tail(self, x: Floats, lower: bool) -> Floats:
         least, most = self.support()
         k = np.floor(x + _WHOLE_TOLERANCE)
         inner = np.where(k >= most, lower, self.inner_tail(k, lower))

@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import scipy
 
 from rlike.numerics.arrays import Bools, Floats
+from rlike.numerics.random import inversion
 from rlike.numerics.random.stream import RandomStream
 
 _INVERSION_MEAN = 30
 _EXPLICIT_REACH = 20
+
+
+def binomial(stream: RandomStream, size: float, prob: float) -> float:
+    """One draw."""
+    p = min(prob, 1 - prob)
+    if size * p >= _INVERSION_MEAN:
+        return binomials(stream, 1, np.array([size], float), np.array([prob])).item()
+    drawn = inversion.inverted_once(stream.uniform(), _cumulative(size, p, size)) if size * p else 0
+    return size - drawn if prob > 0.5 else drawn
 
 
 def binomials(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Floats:
@@ -43,19 +55,20 @@ def _draw_in_runs(stream: RandomStream, size: Floats, p: Floats, inverted: Bools
     return drawn
 
 
-def _invert(uniforms: Floats, size: Floats, p: Floats) -> Floats:
-    """Count how many of the cumulative probabilities each uniform passes."""
+def _cumulative(size: Any, p: Any, most: float) -> Iterator[Any]:
     odds = p / (1 - p)
-    mass = cumulative = (1 - p) ** size
-    drawn = np.zeros(len(uniforms), np.uint8)
-    for successes in range(1, int(min(size.max(initial=0), 255)) + 1):
-        passed = uniforms >= cumulative
-        if not passed.any():
-            break
-        drawn += passed
+    mass = total = (1 - p) ** size
+    for successes in range(1, int(min(most, inversion.MOST_STEPS)) + 1):
+        yield total
         mass = mass * odds * ((size + 1) / successes - 1)
-        cumulative = cumulative + mass
-    return drawn.astype(float)
+        total = total + mass
+
+
+def _invert(uniforms: Floats, size: Floats, p: Floats) -> Floats:
+    most = size.max(initial=0)
+    if len(p) == len(size) == 1:
+        return inversion.inverted(uniforms, _cumulative(size.item(), p.item(), most))
+    return inversion.inverted(uniforms, _cumulative(size, p, most))
 
 
 class _Envelope:

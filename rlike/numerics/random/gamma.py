@@ -1,4 +1,4 @@
-"""Gamma and beta draws, one at a time.
+"""Gamma and beta draws.
 
 Gamma draws follow algorithms GD (1982) and GS (1974) of Ahrens and Dieter, and beta draws Cheng's
 BB and BC (1978). The constants are the papers'.
@@ -9,15 +9,19 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 from statistics import NormalDist
+from typing import Any
 
+import numpy as np
+
+from rlike.numerics.arrays import Floats
 from rlike.numerics.random.exponential import exponential
-from rlike.numerics.random.stream import NORMAL_RESOLUTION, RandomStream
+from rlike.numerics.random.stream import NORMAL_RESOLUTION, RandomStream, in_turn
 
 _normal_quantile = NormalDist().inv_cdf
 _QUOTIENT_SERIES = (0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2.4511e-4, 2.424e-4)
 _LOWEST_LAPLACE = -0.71874483771719
 _LOG_4 = 1.3862944
-_LARGEST_EXPONENT = 709.0
+_LOOP_LIMIT = 5
 
 
 def normal(stream: RandomStream) -> float:
@@ -28,9 +32,9 @@ def normal(stream: RandomStream) -> float:
 
 def gamma(stream: RandomStream, shape: float) -> float:
     """One draw of scale 1."""
-    if shape == 0 or shape == math.inf:
-        return shape
-    return _small_gamma(stream, shape) if shape < 1 else _squared_normal(shape).draw(stream)
+    if 1 <= shape < math.inf:
+        return _squared_normal(shape).draw(stream)
+    return _small_gamma(stream, shape) if 0 < shape < 1 else shape
 
 
 def _small_gamma(stream: RandomStream, shape: float) -> float:
@@ -95,8 +99,23 @@ class _SquaredNormal:
 _squared_normal = lru_cache(maxsize=8)(_SquaredNormal)
 
 
-def beta(stream: RandomStream, shape1: float, shape2: float) -> float:
-    """One draw, for positive finite shapes."""
+def betas(stream: RandomStream, count: int, shape1: Floats, shape2: Floats) -> Floats:
+    """`count` draws, for positive finite shapes given once or once per draw."""
+    if count < _LOOP_LIMIT or max(len(shape1), len(shape2)) > 1:
+        return in_turn(_beta)(stream, count, shape1, shape2)
+    shapes = shape1.item(), shape2.item()
+    return stream.accepted(count, 2, lambda pairs: _try_beta(*shapes, pairs[:, 0], pairs[:, 1]))
+
+
+def _beta(stream: RandomStream, shape1: float, shape2: float) -> float:
+    while True:
+        candidate, is_accepted = _try_beta(shape1, shape2, stream.uniform(), stream.uniform())
+        if is_accepted:
+            return candidate
+
+
+def _try_beta(shape1: float, shape2: float, u: Any, v: Any) -> tuple[Any, Any]:
+    """A candidate and the verdict on it, for two uniforms or for two arrays of them."""
     low, high = sorted((shape1, shape2))
     # The candidate is a log-logistic ratio, built on the shape that gives the tighter fit.
     if low > 1:
@@ -105,10 +124,8 @@ def beta(stream: RandomStream, shape1: float, shape2: float) -> float:
     else:
         own, other, first = high, low, shape1 != low
         spread = 1 / low
-    while True:
-        u, v = stream.uniform(), stream.uniform()
-        logit = math.log(u / (1 - u))
-        w = min(own * math.exp(min(spread * logit, _LARGEST_EXPONENT)), 1e308)
-        log_ratio = (own + other) * math.log((own + other) / (other + w))
-        if log_ratio + (own * spread + 1) * logit - _LOG_4 >= math.log(u * u * v):
-            return (w if first else other) / (other + w)
+    logit = np.log(u / (1 - u))
+    w = np.minimum(own * np.exp(spread * logit), 1e308)
+    log_ratio = (own + other) * np.log((own + other) / (other + w))
+    is_accepted = log_ratio + (own * spread + 1) * logit - _LOG_4 >= np.log(u * u * v)
+    return (w if first else other) / (other + w), is_accepted

@@ -3,45 +3,42 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from rlike.numerics.arrays import Floats
 from rlike.numerics.random.exponential import exponential
 from rlike.numerics.random.gamma import normal
-from rlike.numerics.random.stream import RandomStream
+from rlike.numerics.random.inversion import LOOP_LIMIT, MOST_STEPS, inverted, inverted_once
+from rlike.numerics.random.stream import RandomStream, in_turn
 
 _INVERSION_MEAN = 10
 _LOWEST_LAPLACE = -0.6744
 _NORMAL_PEAK = 1 / math.sqrt(2 * math.pi)
 
 
+def poisson(stream: RandomStream, mean: float) -> float:
+    """One draw."""
+    if mean >= _INVERSION_MEAN:
+        return _near_normal(stream, mean)
+    return inverted_once(stream.uniform(), _cumulative(mean, math.exp(-mean))) if mean else 0
+
+
 def poissons(stream: RandomStream, count: int, mean: Floats) -> Floats:
     """`count` draws, for positive means given once or once per draw."""
-    if (mean < _INVERSION_MEAN).all():
-        return _invert(stream.uniforms(count), mean)
-    mean = np.broadcast_to(mean, count)
-    drawn = np.array(
-        [
-            stream.uniform() if mu < _INVERSION_MEAN else _near_normal(stream, mu)
-            for mu in mean.tolist()
-        ]
-    )
-    inverted = mean < _INVERSION_MEAN
-    drawn[inverted] = _invert(drawn[inverted], mean[inverted])
-    return drawn
+    if count < LOOP_LIMIT or mean.max() >= _INVERSION_MEAN:
+        return in_turn(poisson)(stream, count, mean)
+    return inverted(stream.uniforms(count), _cumulative(mean, np.exp(-mean)))
 
 
-def _invert(uniforms: Floats, mean: Floats) -> Floats:
-    mass = cumulative = np.exp(-mean)
-    drawn = np.zeros(len(uniforms), np.uint8)
-    events = 0
-    while (passed := uniforms > cumulative).any():
-        drawn += passed
-        events += 1
+def _cumulative(mean: Any, first: Any) -> Iterator[Any]:
+    mass = total = first
+    for events in range(1, MOST_STEPS):
+        yield total
         mass = mass * (mean / events)
-        cumulative = cumulative + mass
-    return drawn.astype(float)
+        total = total + mass
 
 
 def _near_normal(stream: RandomStream, mean: float) -> float:

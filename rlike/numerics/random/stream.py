@@ -11,12 +11,14 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import repeat
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy
 
 from rlike.numerics.arrays import Bools, Floats, Ints
+from rlike.numerics.threads import entry_by_entry
 from rlike.session import current_session
 
 SampleKind: TypeAlias = Literal["Rounding", "Rejection"]
@@ -101,10 +103,12 @@ class RandomStream:
         self._position += count
 
     def uniform(self) -> float:
-        if self._position == len(self._buffer):
-            self.peek(1)
+        try:
+            drawn = self._buffer.item(self._position)
+        except IndexError:
+            drawn = self.peek(1).item()
         self._position += 1
-        return self._buffer.item(self._position - 1)
+        return drawn
 
     def uniforms(self, count: int) -> Floats:
         drawn = self.peek(count)
@@ -120,8 +124,7 @@ class RandomStream:
             np.floor(pairs[::2] * NORMAL_RESOLUTION, out=block)
             block += pairs[1::2]
             block *= 1 / NORMAL_RESOLUTION
-            scipy.special.ndtri(block, out=block)
-        return drawn
+        return entry_by_entry(scipy.special.ndtri, drawn)
 
     def accepted(
         self, count: int, width: int, attempt: Callable[[Floats], tuple[Floats | Ints, Bools]]
@@ -140,6 +143,16 @@ class RandomStream:
             filled += len(kept)
             self.skip(width * (int(kept[-1]) + 1 if filled == count else tries))
         return drawn
+
+
+def in_turn(sampler: Callable[..., float]) -> Callable[..., Floats]:
+    """A sampler of many draws, from one that makes a single draw."""
+
+    def draw(stream: RandomStream, count: int, *parameters: Floats) -> Floats:
+        columns = [repeat(each.item()) if len(each) == 1 else each.tolist() for each in parameters]
+        return np.fromiter(map(sampler, repeat(stream, count), *columns), float, count)
+
+    return draw
 
 
 @cache

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from rlike.base.files.stray_words import check_not_spoilt_numbers
+from rlike.base.files.stray_words import check_not_spoilt_numbers, warn_of_padded_twins
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.formulas.algebra import Expansion
 from rlike.formulas.factor_contrasts import (
@@ -93,6 +93,7 @@ def _factor_input(
         )
     if (not isinstance(node, Call) or node.name == "$") and _may_be_numbers(levels):
         check_not_spoilt_numbers(name, column, frame.row_names)
+    warn_of_padded_twins(name, levels)
     if len(levels) < 2:
         found = f"only '{levels[0]}'" if levels else "none"
         raise RlikeError(

@@ -7,16 +7,19 @@ number without comment, and the result looks like a model but means nothing.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.errors import RlikeError
+from rlike.errors import RlikeError, warn
 from rlike.values import Vector, as_strings, encode
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _DRESSED_NUMBER = re.compile(
     r"\s*[-+(]?[$£€]\s?-?[\d,.]+\)?\s*|\s*-?[\d,.]+\s?[%€]\s*|\s*-?[\d.]+(,\d+)+(\.\d+)?\s*"
+    r"|\s*-?\d{1,3}([\s'’]\d{3})+([.,]\d+)?\s*|\s*-?\d{1,3}(\.\d{3}){2,}\s*"
 )
+_THOUSANDS = re.compile(r"-?\d{1,3}(\.\d{3})*")
 _MISSING_MARK = re.compile(r"\W*(n/?a|n\.a|nan|null|missing|#.*)?\W*", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[a-z]+\d+|\d+[a-d]", re.IGNORECASE)
 _MANY_NUMBERS = 8
@@ -34,6 +37,13 @@ def check_not_spoilt_numbers(name: str, column: Vector, row_names: Vector | None
     codes, distinct = encode(column)
     texts = [text or "" for text in distinct.data]
     is_word = np.array([not _NUMBER.fullmatch(text) for text in texts], dtype=bool)
+    if not column.is_factor and _have_thousands_points(texts):
+        example = next(text for text in texts if "." in text)
+        raise RlikeError(
+            f"'{name}' is text, but holds numbers such as \"{example}\"; convert it with "
+            "as.numeric(), after gsub() if the points mark thousands, "
+            f"or write factor({name}) if it is meant to be a factor"
+        )
     if not is_word.any() or not any(character.isdigit() for text in texts for character in text):
         return
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
@@ -51,6 +61,22 @@ def check_not_spoilt_numbers(name: str, column: Vector, row_names: Vector | None
         f"'{name}' looks like numbers, but row {label} holds \"{word}\", which makes it text; "
         f"{fix}, or write factor({name}) if it is meant to be a factor"
     )
+
+
+def _have_thousands_points(texts: list[str]) -> bool:
+    """Such as 950 and 11.609, which stay text in a file with decimal commas."""
+    is_marked = len(texts) >= _MANY_NUMBERS and all(map(_THOUSANDS.fullmatch, texts))
+    return is_marked and any("." in text for text in texts)
+
+
+def warn_of_padded_twins(name: str, levels: Sequence[str]) -> None:
+    for text in levels:
+        if text and text.strip() != text and text.strip() in levels:
+            warn(
+                f'\'{name}\' has both "{text}" and "{text.strip()}", which count as two levels; '
+                "use trimws(), or read the file with strip.white = TRUE"
+            )
+            return
 
 
 def _looks_spoilt(words: dict[str, int], number_counts: np.ndarray, is_factor: bool) -> bool:

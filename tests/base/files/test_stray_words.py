@@ -1,6 +1,6 @@
 import pytest
 
-from rlike import RlikeError, lm, read_csv
+from rlike import RlikeError, RlikeWarning, lm, read_csv, read_csv2
 from rlike.base.files.stray_words import check_not_spoilt_numbers
 from rlike.base.frames.factors import as_factor
 from rlike.values import character
@@ -35,3 +35,16 @@ def test_a_model_stops_unless_the_factor_is_asked_for():
     with pytest.raises(RlikeError, match=r'row 21 holds "\?"'):
         lm("y ~ x", d)
     assert len(lm("y ~ factor(x)", d).coef()) == 21
+
+
+@pytest.mark.parametrize("mark", [".", " ", "\u00a0", "'"])
+def test_thousands_marks_beside_decimal_commas_stop_a_model(mark):
+    rows = [f"{row},5;{row}{mark}{row}07" for row in range(1, 10)]
+    table = read_csv2(text="\n".join(["y;x", *rows]))
+    with pytest.raises(RlikeError, match=f"'x' .* numbers.*1{mark}107"):
+        lm("y ~ x", table)
+
+
+def test_levels_that_differ_only_in_padding_are_pointed_out():
+    with pytest.warns(RlikeWarning, match='both " a" and "a"'):
+        lm("y ~ g", {"y": [1, 2, 4, 3], "g": ["a", " a", "b", "b"]})

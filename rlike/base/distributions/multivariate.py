@@ -61,7 +61,8 @@ def rmultinom(n: int, size: int, prob: Data) -> Any:
     """Multinomial counts, one draw in each column."""
     weights = checked_weights(prob, None, 1)
     chances = weights / weights.sum()
-    unspent = 1 - (np.cumsum(chances, dtype=np.longdouble) - chances)
+    spent = np.cumsum(chances, dtype=np.longdouble)
+    unspent = spent[-1] - (spent - chances)
     shares = np.minimum(chances / np.maximum(unspent, 1e-300), 1).astype(float)
     stream, total = current_stream(), count_operand(size, "size")
     draws = [_multinomial(stream, total, shares.tolist()) for _ in range(count_operand(n, "n"))]

@@ -55,14 +55,14 @@ def _visibly(code: Promise) -> Any:
 
 
 @r_function("stop", lacks="domain")
-def _stop(dots: Dots, call_: bool = True) -> None:
+def _stop(dots: Dots, call: bool = True) -> None:
     if len(dots) == 1 and inherits(dots.values[0], "condition"):
         raise _Raised(dots.values[0])
     raise RlikeError(_joined(dots))
 
 
 @r_function("warning", invisible=True, lacks="noBreaks. domain")
-def _warning(dots: Dots, call_: bool = True, immediate_: bool = False) -> str:
+def _warning(dots: Dots, call: bool = True, immediate: bool = False) -> str:
     warn(message := _joined(dots))
     return message
 

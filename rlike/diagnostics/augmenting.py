@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from rlike.base.frames import data_frame
 from rlike.diagnostics.deletions import Deletions, linear, prior_weights
 from rlike.diagnostics.tidying import Columns, tidy_table
 from rlike.errors import RlikeError
@@ -45,9 +47,9 @@ def augment(
     fit = linear(x, "augment")
     added = _predictions(fit, newdata, se_fit, interval, conf_level, type_predict)
     if newdata is not None:
-        return _beside(to_r(newdata), added | _new_residuals(fit, newdata, added[".fitted"]))
+        return _beside(_as_frame(newdata), added | _new_residuals(fit, newdata, added[".fitted"]))
     added |= _row_measures(fit, one_of("type.residuals", type_residuals, ResidualType) == "pearson")
-    table, omitted = to_r(fit.frame if data is None else data), fit.frame.omitted
+    table, omitted = _as_frame(fit.frame if data is None else data), fit.frame.omitted
     if omitted is not None and omitted.exclude and table.n_rows == fit.frame.n_rows:
         added = {name: np.delete(values, omitted.positions) for name, values in added.items()}
     return _beside(table, added)
@@ -95,6 +97,10 @@ def _row_measures(fit: LinearFit, pearson: bool) -> dict[str, Floats]:
         counted = values if weights is None else np.where(weights > 0, values, uncounted)
         columns[name] = to_r(fit.padded(counted, fill=fill)).data
     return columns
+
+
+def _as_frame(data: Data) -> Vector:
+    return to_r(data_frame(data).reset_index(drop=True) if isinstance(data, Mapping) else data)
 
 
 def _beside(table: Vector, added: dict[str, Floats]) -> Any:

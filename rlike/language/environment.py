@@ -171,6 +171,14 @@ class Environment(Opaque):
 
     def _suggestion(self, name: str) -> str:
         """The nearest name in the nearest environment that has one: columns come first."""
+        owner, dot, column = name.partition(".")
+        if (
+            dot
+            and isinstance(frame := self.binding(owner), Vector)
+            and frame.is_frame
+            and frame.get(column)
+        ):
+            return f"; in R, that column is {owner}${column}"
         hints = (did_you_mean(name, env.component_names()) for env in self.chain())
         return next(filter(None, hints), "")
 

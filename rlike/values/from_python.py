@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import numbers
 from collections.abc import Callable, KeysView, Mapping, ValuesView
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,6 +28,7 @@ from rlike.values.builders import (
     object_array,
     r_list,
 )
+from rlike.values.collation import collation_key
 from rlike.values.encoding import ColumnOfText
 from rlike.values.opaque import Opaque
 from rlike.values.row_names import RowNames
@@ -63,6 +64,8 @@ def to_r(value: Any) -> Any:
         return _from_pandas_frame(value)
     if isinstance(value, pd.Series):
         return _from_series(value)
+    if isinstance(value, np.ndarray) and value.dtype.names:
+        return _from_pandas_frame(pd.DataFrame(value))
     if isinstance(value, np.ndarray | np.generic | range):
         return _from_array(np.ma.filled(value.astype(float), NA) if np.ma.isMA(value) else value)
     return _from_container(value)
@@ -115,7 +118,8 @@ class LazyFrame(Vector):
         return object_array(map(self.item, range(len(self))))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vector, (self.kind, self.data, self.attrs)
+        """Unconverted still, since a column that no model uses may have no R equivalent."""
+        return LazyFrame, (self._convert, self.attrs)
 
     def __copy__(self) -> LazyFrame:
         twin = object.__new__(LazyFrame)
@@ -127,12 +131,17 @@ def _from_pandas_frame(frame: pd.DataFrame) -> Vector:
     # Under copy-on-write a shallow copy is a snapshot: the caller's next write makes its own copy.
     snapshot = frame.copy(deep=False)
     names = [str(name) for name in snapshot.columns.tolist()]
+    return LazyFrame(
+        partial(_pandas_column, snapshot), frame_attrs(names, RowNames(snapshot.index))
+    )
 
-    def convert(position: int) -> Vector:
+
+def _pandas_column(frame: pd.DataFrame, position: int) -> Vector:
+    try:
         # A tenth of the cost of the public `iloc`, which would be most of a small fit.
-        return _from_column(snapshot._get_column_array(position), snapshot)
-
-    return LazyFrame(convert, frame_attrs(names, RowNames(snapshot.index)))
+        return _from_column(frame._get_column_array(position), frame)
+    except RlikeError as error:
+        raise RlikeError(f"in the column '{frame.columns[position]}', {error.message}") from None
 
 
 def _from_series(series: pd.Series) -> Vector:
@@ -276,7 +285,8 @@ def _from_objects(items: list[Any]) -> Vector:
 def _from_container(value: Any) -> Value:
     library = type(value).__module__.partition(".")[0]
     if library in ("polars", "pyarrow"):
-        return _from_arrow_like(value)
+        convert = _from_polars_column if library == "polars" else _from_arrow_column
+        return _from_arrow_like(value, convert)
     if library == "dask":
         raise UnsupportedError("only lm() and its predict() take Dask data; compute() them first")
     if isinstance(value, list | tuple | KeysView | ValuesView):
@@ -290,18 +300,45 @@ def _from_container(value: Any) -> Value:
     raise RlikeError(f"a Python {type(value).__name__} has no R equivalent")
 
 
-def _from_arrow_like(value: Any) -> Vector:
-    """A Polars or Arrow table or column."""
+def _from_arrow_like(value: Any, convert: Callable[[Any], Vector]) -> Vector:
+    """A Polars or Arrow table or column. Their buffers are immutable, so views are safe to keep."""
+    if hasattr(value, "collect"):
+        raise RlikeError("a lazy Polars frame has no rows yet; collect() it first")
     if not hasattr(value, "schema"):
-        return _from_arrow_column(value)
+        return convert(value)
     names = list(getattr(value, "column_names", None) or value.columns)
     columns = [value[name] for name in names]
     rows = RowNames(pd.RangeIndex(len(value)))
-    return LazyFrame(lambda at: _from_arrow_column(columns[at]), frame_attrs(names, rows))
+    return LazyFrame(partial(_converted_column, convert, columns), frame_attrs(names, rows))
+
+
+def _converted_column(convert: Callable[[Any], Vector], columns: list[Any], at: int) -> Vector:
+    return convert(columns[at])
 
 
 def _from_arrow_column(column: Any) -> Vector:
-    if str(getattr(column, "dtype", None) or column.type) in ("Float64", "double"):
-        # Both libraries' buffers are immutable, so a view of one is safe to keep.
+    if str(column.type) == "double":
         return PandasFloats(np.asarray(column))
     return _from_series(column.to_pandas())
+
+
+def _from_polars_column(column: Any) -> Vector:
+    """Not by `to_pandas`, which needs Arrow and would give an Enum polynomial contrasts."""
+    import polars as pl
+
+    dtype = column.dtype
+    if dtype.is_float() or dtype.is_decimal():
+        return PandasFloats(column.cast(pl.Float64).to_numpy())
+    if dtype.is_integer() or dtype == pl.Boolean:
+        values = PandasFloats(column.cast(pl.Float64).to_numpy()).data
+        return _numbers(values, "i" if dtype.is_integer() else "b")
+    if dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return _from_array(column.to_numpy())
+    if dtype != pl.Enum:
+        texts = column.unique().drop_nulls().cast(pl.String).to_list()
+        column = column.cast(pl.Enum(sorted(texts, key=collation_key)))
+    codes = column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    labels = column.dtype.categories.to_list()
+    if dtype == pl.String:
+        return ColumnOfText(pd.Categorical.from_codes(codes, labels))
+    return make_factor(codes, object_array(labels))

@@ -10,6 +10,7 @@ import numpy as np
 
 from rlike.diagnostics.deletions import linear
 from rlike.display import PrintStyle, printer, render
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.inference.bootstrap import limits
 from rlike.inference.bootstrap.replicates import Bootstrap, boot
@@ -17,7 +18,7 @@ from rlike.language import call_function, calling_environment, one_of, r_functio
 from rlike.models.accessors import coef
 from rlike.models.distributions import limit_labels
 from rlike.models.generalized.fit import GeneralizedFit
-from rlike.models.linear import LinearFit, model_digits
+from rlike.models.linear import LinearFit
 from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import NA, Floats, Ints, without_na
 from rlike.syntax import Call, parse_expression
@@ -131,7 +132,7 @@ def _summary(object: Bootstrap, parm: Data = None, high_moments: bool = False) -
 
 @printer("summary.boot")
 def _render_summary(table: Vector, style: PrintStyle) -> str:
-    counts, digits = table.data[0].data, style.digits or model_digits(None) + 1
+    counts, digits = table.data[0].data, style.digits or summary_digits(None) + 1
     if len(counts) == 1 or np.ptp(counts):
         return render(make_frame(table.data, table.names, table.row_names), digits=digits)
     rest = make_frame(table.data[1:], table.names[1:], table.row_names)

@@ -10,6 +10,7 @@ from rlike.diagnostics.coefficient_tables import coeftest
 from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates
 from rlike.display import call_text, format_c, format_pvalues, render, render_coefficients
+from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
 from rlike.language import call_function, r_function, written
 from rlike.models.distributions import f_tail, limit_labels
@@ -17,7 +18,7 @@ from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.generalized.profiles import confint_glm
 from rlike.models.generalized.summaries import summary_glm
 from rlike.models.likelihood import aic, bic, log_lik
-from rlike.models.linear import LinearFit, model_digits, refuse_aliased
+from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.models.summaries import summary_lm
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.decimals import format_numbers, round_decimals
@@ -36,7 +37,7 @@ def _plain_fit(object: Data, verb: str) -> LinearFit:
 
 @r_function("S", package="car", invisible=True)
 def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
-    fit, digits = _plain_fit(object, "S"), model_digits(None)
+    fit, digits = _plain_fit(object, "S"), summary_digits(None)
     is_glm = isinstance(fit, GeneralizedFit)
     if is_glm and vcov is not None:
         raise UnsupportedError("S() of a glm does not support 'vcov.'; use lmtest::coeftest()")

@@ -20,7 +20,7 @@ def spell_entries(kind: Kind, data: NDArray[Any], style: PrintStyle) -> list[str
     """The entries in their common style, not yet aligned."""
     if kind == "character":
         mark = "" if style.quote is False else '"'
-        na = ("NA" if mark else "<NA>") if style.na_print is None else style.na_print
+        na = style.missing_text(bool(mark))
         return spell_texts(data.tolist(), mark, na)
     if kind == "list":
         return [_list_cell(entry, style) for entry in data]

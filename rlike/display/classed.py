@@ -15,7 +15,7 @@ from rlike.display.layout import render_table, text_width
 from rlike.display.printing import render_default
 from rlike.display.style import PrintStyle, omission, printer
 from rlike.session import current_session
-from rlike.values import Vector, as_strings, object_array
+from rlike.values import Vector, as_strings, name_list, object_array
 
 _LEVELS_MARGIN = 15
 
@@ -88,7 +88,7 @@ def _render_frame(frame: Vector, style: PrintStyle) -> str:
     formatting = FormatStyle(style.digits, na_encode=False)
     labels, columns = zip(*format_columns(frame, formatting, shown), strict=True)
     mark = '"' if style.quote else ""
-    na = ("NA" if mark else "<NA>") if style.na_print is None else style.na_print
+    na = style.missing_text(bool(mark))
     table = render_table(
         [spell_texts(column, mark, na) for column in columns],
         first_labels(frame.row_names, shown) if style.row_names else [""] * shown,
@@ -102,7 +102,7 @@ def _render_frame(frame: Vector, style: PrintStyle) -> str:
 
 def format_columns(frame: Vector, style: FormatStyle, rows: int) -> Iterator[tuple[str, list[str]]]:
     """The label and first rows of each column. A matrix or frame within gives several."""
-    names = [""] * len(frame) if frame.names is None else frame.names
+    names = name_list(frame)
     for name, column in zip(names, frame.data, strict=True):
         if column.is_frame:
             inner = list(format_columns(column, style, rows))

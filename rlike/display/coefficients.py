@@ -30,6 +30,11 @@ _SMALLEST_FIXED = 1e-3
 _STATISTIC = re.compile(r".( value| test$)|(F|Cp|Chisq)$")
 
 
+def summary_digits(digits: int | None) -> int:
+    """The digits of a printed model or summary, unless given: three fewer than the session's."""
+    return max(3, current_session().options.digits - 3) if digits is None else digits
+
+
 def table_digits(digits: int | None = None) -> int:
     """The digits of a table of tests, unless given: two fewer than the session's."""
     return max(3, current_session().options.digits - 2) if digits is None else digits

@@ -39,6 +39,7 @@ from rlike.values import (
     to_r,
 )
 from rlike.values.builders import Texts
+from rlike.values.labels import row_labels
 from rlike.values.to_python import to_frame
 
 _MOST_ENTRIES_IN_A_REPR = 2_000
@@ -330,9 +331,7 @@ def _column(series: pd.Series) -> Vector:
 
 
 def _row_names(value: Vector) -> RowNames | None:
-    labels = value.attrs.get("row.names") or value.attrs.get("names")
-    if "dimnames" in value.attrs:
-        labels = value.attrs["dimnames"].data[0]
+    labels = row_labels(value)
     if labels is None or isinstance(labels, RowNames):
         return labels
     return RowNames(labels.data, distinct=False)

@@ -31,6 +31,10 @@ class PrintStyle(NamedTuple):
         """The most entries to show."""
         return current_session().options.max_print if self.max is None else self.max
 
+    def missing_text(self, is_quoted: bool) -> str:
+        """How a missing string is shown, so that it cannot be taken for the string "NA"."""
+        return ("NA" if is_quoted else "<NA>") if self.na_print is None else self.na_print
+
 
 Printer: TypeAlias = Callable[[Vector, PrintStyle], str]
 

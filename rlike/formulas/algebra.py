@@ -14,7 +14,18 @@ from operator import and_, or_
 from typing import TypeAlias
 
 from rlike.errors import RlikeError, UnsupportedError
-from rlike.syntax import Call, Constant, Inline, Node, Symbol, all_names, call, deparse, substitute
+from rlike.syntax import (
+    Call,
+    Constant,
+    Inline,
+    Node,
+    Symbol,
+    all_names,
+    call,
+    deparse,
+    is_dot,
+    substitute,
+)
 
 MAX_TERMS = 20_000
 _MAX_PAIRS = 200 * MAX_TERMS
@@ -71,10 +82,6 @@ class Expansion:
             for at in term:
                 holders[at] |= 1 << position
         return tuple(flags)
-
-
-def is_dot(node: Node | None) -> bool:
-    return isinstance(node, Symbol) and node.name == "."
 
 
 def joined(operator: str, nodes: Iterable[Node]) -> Node:

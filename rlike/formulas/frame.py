@@ -15,23 +15,23 @@ from typing import Any
 import numpy as np
 
 from rlike.base.files.stray_words import check_not_spoilt_numbers
+from rlike.base.frames.columns import shared_row_count
 from rlike.errors import RlikeError
 from rlike.formulas.levels import without_unused_levels
 from rlike.formulas.rows import (
     Omitted,
     chosen_rows,
-    incomplete_rows,
     missing_rows,
     missing_value_error,
     na_rule,
     take_complete,
+    unusable_rows,
 )
 from rlike.formulas.terms import Terms, terms_of
 from rlike.formulas.variables import (
     as_column,
     as_table,
     column_names,
-    common_length,
     data_class,
     evaluate_argument,
     name_rows,
@@ -182,7 +182,7 @@ def build_frame(
     arguments = {"weights": weights, "offset": offset, **(extras or {})}
     terms, named = _evaluated(terms_of(formula, data_names), arguments, scope)
     columns = list(named.values())
-    count = common_length(columns, list(named)) if named else _rows_in(table)
+    count = shared_row_count(columns, list(named)) if named else _rows_in(table)
     frame = ModelFrame(
         terms, named, name_rows(data, table, count, terms, columns), None, None, data_names
     )
@@ -225,7 +225,7 @@ def _on_usable_rows(frame: ModelFrame, chosen: Ints | None, rule: str) -> ModelF
     if chosen is None and not missing:
         return frame
     rows = frame.row_names
-    incomplete = incomplete_rows(missing, chosen, len(rows))
+    incomplete = unusable_rows(missing, chosen, len(rows))
     dropped, complete = np.flatnonzero(incomplete), np.flatnonzero(~incomplete)
     if len(dropped) and rule == "fail":
         raise missing_value_error(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rlike.base.frames.columns import incomplete_rows
 from rlike.base.vectors.r_vector import RVector
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.variables import evaluate_argument
@@ -108,18 +109,18 @@ def na_rule(na_action: Any) -> str:
 
 def missing_rows(columns: Mapping[str, Vector]) -> dict[str, Bools]:
     """For each column that has missing values, the rows where it does."""
-    found: dict[str, Any] = {}
+    found = {}
     for name, column in columns.items():
         # The least is NaN only if an entry is, and takes one quick pass with no memory.
         if column.kind == "double" and not math.isnan(column.raw.min(initial=0)):
             continue
-        missing = column.is_na()
+        missing = incomplete_rows(column)
         if np.count_nonzero(missing):
-            found[name] = missing.reshape(-1, column.n_rows).any(axis=0) if column.dim else missing
+            found[name] = missing
     return found
 
 
-def incomplete_rows(missing: Mapping[str, Bools], chosen: Ints | None, count: int) -> Bools:
+def unusable_rows(missing: Mapping[str, Bools], chosen: Ints | None, count: int) -> Bools:
     """Which of the chosen rows, or of all `count`, lack a value."""
     incomplete = np.zeros(count + 1, dtype=bool)
     incomplete[count] = True  # Where -1, an NA in the subset, points.

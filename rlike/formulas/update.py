@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rlike.formulas.algebra import is_dot, joined
+from rlike.formulas.algebra import joined
 from rlike.formulas.terms import Terms, terms_of
 from rlike.language import Formula
-from rlike.syntax import Call, Constant, Node, call, substitute
+from rlike.syntax import Call, Constant, Node, call, is_dot, substitute
 
 _ONE = Constant(1.0, "double")
 

@@ -90,15 +90,6 @@ def as_column(value: Any, name: str, node: Node | None, scope: Environment) -> V
     raise RlikeError(message, node.span if node else None)
 
 
-def common_length(columns: Sequence[Vector], names: Sequence[str]) -> int:
-    count = columns[0].n_rows
-    for column, name in zip(columns, names, strict=True):
-        if column.n_rows != count:
-            sizes = f"it has {column.n_rows} values and '{names[0]}' has {count}"
-            raise RlikeError(f"variable lengths differ (found for '{name}'): {sizes}")
-    return count
-
-
 def data_class(column: Vector) -> str:
     """The type of a variable, in the words of R's `dataClasses`."""
     if column.is_factor:

@@ -12,7 +12,7 @@ from rlike.display import Matrix
 from rlike.errors import warn
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import NA, Bools, Floats
-from rlike.numerics.ranking import concordance, ranking
+from rlike.numerics.ranking import column_ranks, concordance
 from rlike.numerics.sums import mean_of, widened
 from rlike.values import Data, Vector, to_r
 
@@ -62,8 +62,8 @@ def correlations(a: Floats, b: Floats, method: Method) -> Floats:
     if method == "kendall":
         return _kendall(a, b)
     if method == "spearman":
-        ranks = _ranks(a)
-        a, b = ranks, ranks if b is a else _ranks(b)
+        ranks = column_ranks(a)
+        a, b = ranks, ranks if b is a else column_ranks(b)
     if a.shape[1] == b.shape[1] == 1:
         return np.array([[pearson(a[:, 0], b[:, 0])]])
     covariances = cross_covariance(a, b)
@@ -80,10 +80,6 @@ def pearson(x: Floats, y: Floats) -> float:
     x, y, df = widened(x) - mean_of(x), widened(y) - mean_of(y), len(x) - 1
     scale = float(np.sqrt(x.dot(x) / df)) * float(np.sqrt(y.dot(y) / df))
     return min(1.0, max(-1.0, float(x.dot(y) / df) / scale)) if 0 < scale < math.inf else math.nan
-
-
-def _ranks(columns: Floats) -> Floats:
-    return np.array([ranking(column).ranks for column in columns.T]).T
 
 
 def _kendall(a: Floats, b: Floats) -> Floats:

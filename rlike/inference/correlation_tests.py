@@ -117,7 +117,7 @@ def pearson_test(
     r: float, n: int, alternative: Alternative, conf_level: float, label: str
 ) -> CorTest:
     """The t test of a correlation of `n` pairs, with Fisher's interval if there are four."""
-    t = _t_statistic(r, n - 2)
+    t = correlation_t(r, n - 2)
     return CorTest(
         "Pearson's product-moment correlation",
         label,
@@ -131,7 +131,8 @@ def pearson_test(
     )
 
 
-def _t_statistic(r: float, df: float) -> float:
+def correlation_t(r: float, df: float) -> float:
+    """The t statistic for the hypothesis that a correlation is zero."""
     return r * math.inf if abs(r) >= 1 else math.sqrt(df) * r / math.sqrt(1 - r * r)
 
 
@@ -201,7 +202,7 @@ def _spearman_test(
         warn(_TIES)
     if exact is False or has_ties or n > _LARGEST_EXACT_SPEARMAN:
         r = 1 - s / ((n**3 - n) / 6 + continuity)
-        return rho, {"S": s}, t_p_value(_t_statistic(r, n - 2), n - 2, alternative)
+        return rho, {"S": s}, t_p_value(correlation_t(r, n - 2), n - 2, alternative)
     # S falls as rho rises, so its tails change places.
     tails = spearman_upper_tail(round(s), n), spearman_lower_tail(round(s), n)
     return rho, {"S": s}, choose_tail(alternative, *tails)

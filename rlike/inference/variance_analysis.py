@@ -18,13 +18,14 @@ from rlike.display import (
     render_anova,
     render_table,
 )
+from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
 from rlike.inference.term_parts import Parts, term_parts
 from rlike.language import Formula, disregards, r_function, r_method
 from rlike.models.accessors import coef
 from rlike.models.analysis_of_variance import term_sums
 from rlike.models.distributions import f_tail
-from rlike.models.linear import LinearFit, model_digits
+from rlike.models.linear import LinearFit
 from rlike.models.multiple import MultipleFit
 from rlike.models.uncertainty import covariance_matrix, intervals, standard_errors
 from rlike.numerics.arrays import NA, Floats
@@ -189,7 +190,7 @@ def _table(fit: LinearFit, intercept: bool, parts: Parts) -> AnovaTable:
 
 @printer("summary.aov")
 def _render_summary(listing: Vector, style: PrintStyle) -> str:
-    digits = model_digits(style.digits) if len(listing) == 1 else style.digits
+    digits = summary_digits(style.digits) if len(listing) == 1 else style.digits
     texts = [render_anova(table, digits, style.signif_stars) for table in listing.data]
     if listing.names is not None:
         texts = [f"{name} :\n{text}\n" for name, text in zip(listing.names, texts, strict=True)]

@@ -13,7 +13,16 @@ from rlike.language.forms import operands, special_form
 from rlike.language.library import BASE, DEFAULT_PACKAGES, PackageVariables
 from rlike.numerics.arrays import NA
 from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol
-from rlike.values import Value, Vector, as_kind, as_strings, as_vector, character, logical
+from rlike.values import (
+    Value,
+    Vector,
+    as_kind,
+    as_strings,
+    as_vector,
+    character,
+    is_string,
+    logical,
+)
 
 
 class LoopJump(Jump):
@@ -28,7 +37,7 @@ def name_in(node: Node) -> str:
     if isinstance(node, Symbol):
         return node.name
     value = None if isinstance(node, Call | FunctionDef) else value_of(node, BASE)
-    if isinstance(value, Vector) and value.kind == "character" and len(value) == 1:
+    if is_string(value):
         return value.data[0]
     raise RlikeError("expected a name", node.span)
 

@@ -13,7 +13,7 @@ from rlike.errors import RlikeError, Span
 from rlike.language.environment import ABSENT, Arguments, Dots, Environment, Promise
 from rlike.language.library import EVERY_FUNCTION, missing_function
 from rlike.syntax import Argument, Call, Constant, FunctionDef, Inline, Node, Symbol
-from rlike.values import Opaque, Vector, class_of, from_node, to_r
+from rlike.values import Opaque, Vector, class_of, from_node, is_string, to_r
 
 _NUMBERED_DOT = re.compile(r"\.\.[1-9]\d*")
 _ANONYMOUS = Call(Symbol("FUN"), ())
@@ -225,7 +225,7 @@ def call_with(function: Node, arguments: Arguments) -> Call:
 
 def as_function(value: Any, env: Environment) -> Function:
     """A function, or the one that a string or a symbol names."""
-    if isinstance(value, Vector) and value.kind == "character" and len(value) == 1:
+    if is_string(value):
         value = value.data[0]
     if isinstance(value, str | Symbol):
         return find_function(value if isinstance(value, str) else value.name, env)

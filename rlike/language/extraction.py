@@ -31,8 +31,11 @@ from rlike.values import (
     class_of,
     common_kind,
     encode,
+    entry_names,
     integer,
     is_record,
+    is_string,
+    labels_along,
     make_factor,
     make_matrix,
     make_unique,
@@ -83,8 +86,8 @@ def as_code_like(original: Any, parts: Vector) -> Value:
 
 
 def _from_vector(vector: Vector, index: Value, drop: bool) -> Vector:
-    if len(vector.attrs.get("dim", ())) == 1:
-        labels = vector.attrs["dimnames"].data[0] if "dimnames" in vector.attrs else None
+    if vector.n_axes == 1:
+        labels = labels_along(vector, 0)
         positions = within(positions_of(index, len(vector), labels), len(vector))
         return _array_part(vector, [positions], drop and len(positions) <= 1)
     cells = cell_positions(vector, index)
@@ -207,16 +210,14 @@ def extract_one(target: Value, indices: Sequence[Value], exact: bool = True) -> 
         for step in as_kind(index, "list").data:
             target = extract_one(target, [step])
         return target
-    is_name = isinstance(index, Vector) and index.kind == "character" and len(index) == 1
+    is_name = is_string(index)
     if is_name and (not isinstance(target, Vector) or target.kind == "list"):
         return component(target, index.data[0], exact)  # type: ignore[union-attr]
     if is_record(target):
         names = character(target.component_names())
         return component(target, extract_one(names, indices).data[0])
     vector = subsettable(target)
-    labels = vector.attrs.get("names")
-    if vector.n_axes == 1 and "dimnames" in vector.attrs:
-        labels = vector.attrs["dimnames"].data[0]
+    labels = entry_names(vector)
     position = one_position(index, len(vector), labels)
     if position >= len(vector) or (position < 0 and is_name):
         raise RlikeError("subscript out of bounds")

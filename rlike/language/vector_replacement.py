@@ -24,6 +24,7 @@ from rlike.values import (
     as_vector,
     character,
     common_kind,
+    entry_names,
     integer,
 )
 
@@ -38,9 +39,7 @@ def replace_in_vector(vector: Vector, indices: Sequence[Value], value: Value) ->
         return filled(vector, cells, entries)
     positions = cell_positions(vector, indices[0])
     if positions is None:
-        labels = vector.attrs.get("names")
-        if vector.n_axes == 1 and "dimnames" in vector.attrs:
-            labels = vector.attrs["dimnames"].data[0]
+        labels = entry_names(vector)
         positions, length, added = growing_positions(indices[0], len(vector), labels)
         vector = grown(vector, length, added, labels)
     if value is None and vector.kind == "list":

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NoReturn, Self
 import numpy as np
 
 from rlike.display import call_text, render_named
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError
 from rlike.formulas.design import design_matrix
 from rlike.formulas.frame import ModelFrame
@@ -21,7 +22,6 @@ from rlike.numerics.decimals import format_numbers
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Solution, Triangle
 from rlike.numerics.reflections import ReflectedSolution
-from rlike.session import current_session
 from rlike.values import Value, Vector, character, double, named_list, record
 
 
@@ -223,7 +223,7 @@ class LinearFit(DesignedFit):
         return f"\nCall:\n{call_text(self.call)}\n\n{body}"
 
     def _coefficients_text(self, digits: int | None) -> str:
-        texts = format_numbers(self.estimates, model_digits(digits))
+        texts = format_numbers(self.estimates, summary_digits(digits))
         return "Coefficients:\n" + render_named(texts, self.recipe.names, gap=2)
 
     def __str__(self) -> str:
@@ -232,11 +232,6 @@ class LinearFit(DesignedFit):
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the per-row results that were cached."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
-
-
-def model_digits(digits: int | None) -> int:
-    """The digits of a printed model, unless given: three fewer than the session's."""
-    return max(3, current_session().options.digits - 3) if digits is None else digits
 
 
 def reduce_frame(frame: ModelFrame, design: Design, response: Floats) -> Triangle:

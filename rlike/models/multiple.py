@@ -10,10 +10,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rlike.display import Matrix, as_result, call_text, render_table
+from rlike.display.coefficients import summary_digits
 from rlike.language import r_method
 from rlike.models.calls import ModelCall
 from rlike.models.fit import Components
-from rlike.models.linear import LM_COMPONENTS, DesignedFit, LinearFit, in_order, model_digits
+from rlike.models.linear import LM_COMPONENTS, DesignedFit, LinearFit, in_order
 from rlike.models.prediction import Cases
 from rlike.models.summaries import LinearSummary, summary_lm
 from rlike.models.uncertainty import covariance_matrix, intervals, standard_errors
@@ -104,7 +105,7 @@ class MultipleFit(DesignedFit):
         return [f"{response}:{name}" for response in responses for name in names]
 
     def printed(self, digits: int | None = None) -> str:
-        texts = format_numbers(self.estimates.ravel("F"), model_digits(digits))
+        texts = format_numbers(self.estimates.ravel("F"), summary_digits(digits))
         count = self.design.n_columns
         columns = [texts[start : start + count] for start in range(0, len(texts), count)]
         labels = self.responses or [f"[,{j + 1}]" for j in range(len(columns))]

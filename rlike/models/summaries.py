@@ -10,11 +10,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from rlike.display import Matrix, NamedVector, as_result, call_text, format_c, format_pvalues
+from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError, warn
 from rlike.formulas.terms import Terms
 from rlike.language import disregards, r_function, r_method
 from rlike.models.distributions import f_tail, two_sided_p
-from rlike.models.linear import LinearFit, model_digits
+from rlike.models.linear import LinearFit
 from rlike.models.summary_text import (
     coefficients_text,
     correlation_text,
@@ -177,7 +178,7 @@ class LinearSummary(CoefficientSummary):
         symbolic_cor: bool | None = None,
         signif_stars: bool | None = None,
     ) -> str:
-        fit, digits = self._fit, model_digits(digits)
+        fit, digits = self._fit, summary_digits(digits)
         return (
             f"\nCall:\n{call_text(fit.call)}\n\n{self._residuals_text(digits)}"
             f"{self._coefficients_text(digits, signif_stars)}"

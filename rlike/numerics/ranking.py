@@ -38,6 +38,11 @@ def ranking(values: Floats) -> Ranking:
     return Ranking(ranks, sizes.astype(float))
 
 
+def column_ranks(columns: Floats) -> Floats:
+    """The ranks within each column, ties sharing their mean."""
+    return np.array([ranking(column).ranks for column in columns.T]).T
+
+
 def _run_bounds(ordered: Floats | Ints) -> Ints:
     """Where each run of equal values starts, and then where the last one ends."""
     changes = np.ones(len(ordered) + 1, bool)

@@ -33,7 +33,7 @@ from rlike.plots.panels import (
 )
 from rlike.plots.terms import chosen_terms, is_categorical, is_matrix, position_of, term_variable
 from rlike.syntax import deparse
-from rlike.values import Data, Vector, double
+from rlike.values import Data, double, is_string
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,7 +75,7 @@ def _variable_name(variable: Promise | str) -> str:
     if isinstance(variable, str):
         return variable
     value = variable.force()
-    is_name = isinstance(value, Vector) and value.kind == "character" and len(value) == 1
+    is_name = is_string(value)
     return value.data[0] if is_name else deparse(variable.node)
 
 

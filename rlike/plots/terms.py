@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.diagnostics.auxiliary import data_of
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.formulas.frame import build_frame
 from rlike.formulas.terms import terms_of
 from rlike.formulas.update import update_formula
 from rlike.graphics.coordinates import Variable
-from rlike.language import Formula, as_formula, evaluate
+from rlike.language import Formula, as_formula
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.syntax import Call, Node, call, deparse, parse_expression
@@ -18,10 +19,10 @@ from rlike.values import Data, as_strings, double, to_r
 
 def position_of(name: str, names: tuple[str, ...], noun: str) -> int:
     """Where a term or coefficient is, however its name was spaced."""
-    spelt = [each.replace(" ", "").replace("`", "") for each in names]
-    if name.replace(" ", "").replace("`", "") not in spelt:
+    wanted, *spelt = (each.replace(" ", "").replace("`", "") for each in (name, *names))
+    if wanted not in spelt:
         raise RlikeError(f"'{name}' is not a {noun} of the model{did_you_mean(name, names)}")
-    return spelt.index(name.replace(" ", "").replace("`", ""))
+    return spelt.index(wanted)
 
 
 def chosen_terms(fit: LinearFit, wanted: Data) -> list[int]:
@@ -63,14 +64,8 @@ def on_fitted_rows(fit: LinearFit, code: Node | str) -> Variable:
     name, frame = deparse(node), fit.frame
     if name in frame.named:
         return Variable(name, frame.named[name])
-    if fit.origin.values is None:
-        data = evaluate(
-            dict(fit.call.args).get("data") or parse_expression("NULL"), frame.terms.env
-        )
-    else:
-        data = fit.origin.values.get("data")
     formula = Formula(call("~", call("I", node)), frame.terms.env)
-    values = build_frame(formula, data, na_action="na.pass").columns[0]
+    values = build_frame(formula, data_of(fit), na_action="na.pass").columns[0]
     rows = np.arange(frame.n_rows) if frame.source_rows is None else frame.source_rows
     if len(values) <= rows.max():
         raise RlikeError(f"'{name}' does not have a value for each row that was fitted")

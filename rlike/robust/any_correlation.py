@@ -10,6 +10,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from rlike.errors import RlikeError, handling_warnings, warn
+from rlike.inference.correlation_tests import correlation_t
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Bools, Floats
 from rlike.numerics.random.sampling import sample_positions
@@ -18,7 +19,6 @@ from rlike.numerics.robust.correlations import (
     bend_correlation,
     pearson,
     spearman,
-    t_statistic,
     winsorized_correlation,
 )
 from rlike.robust.arguments import as_r_function, require_range
@@ -103,7 +103,7 @@ def skipped(
 ) -> SkippedCorrelation:
     """The correlation of the rows that are not flagged. Its test counts all the rows."""
     r = _estimate(corfun, sample.where(~flagged).require("a skipped correlation", 3), {})
-    test = abs(t_statistic(r, sample.n))
+    test = abs(correlation_t(r, sample.n - 2))
     return kind(sample, flagged, r, test, 6.947 / sample.n + 2.3197)
 
 

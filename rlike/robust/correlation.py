@@ -10,6 +10,7 @@ import numpy as np
 
 from rlike.display import Matrix
 from rlike.errors import warn
+from rlike.inference.correlation_tests import correlation_t
 from rlike.language import r_function
 from rlike.models.distributions import two_sided_p
 from rlike.numerics.arrays import NA, Floats
@@ -18,7 +19,6 @@ from rlike.numerics.robust.correlations import (
     bend_scores,
     pearson,
     spearman,
-    t_statistic,
     winsorize,
 )
 from rlike.robust.arguments import require_range
@@ -68,7 +68,7 @@ def wincor(x: Data, y: Data = None, tr: float = 0.2, *, data: Data = None) -> Wi
         r[j, k] = r[k, j] = _or_na(pearson(clipped[j], clipped[k]))
         if (sample.values[:, j] != sample.values[:, k]).any():
             df = n - 2 * math.floor(tr * n) - 2
-            p_values[j, k] = p_values[k, j] = _two_sided(t_statistic(r[j, k], n), df)
+            p_values[j, k] = p_values[k, j] = _two_sided(correlation_t(r[j, k], n - 2), df)
     centred = clipped - clipped.mean(axis=1, keepdims=True)
     tables = r, centred @ centred.T / (n - 1), p_values
     if count == 2:
@@ -85,7 +85,7 @@ def pbcor(x: Data, y: Data = None, beta: float = 0.2, *, data: Data = None) -> B
     if math.isnan(r):
         spreads = np.ptp(bend_scores(sample.values.T, beta), axis=1)
         _warn_if_undefined(sample, spreads, "percentage bend scale")
-    test = t_statistic(r, sample.n)
+    test = correlation_t(r, sample.n - 2)
     return BendCorrelation(r, test, _two_sided(test, sample.n - 2), sample.n)
 
 
@@ -108,7 +108,7 @@ def read_pairs(method: str, x: Data, y: Data, data: Data) -> Sample:
 def _tested(sample: Sample, statistic: Callable[[Floats, Floats], Floats]) -> Correlation:
     _warn_if_undefined(sample, np.ptp(sample.values, axis=0), "range")
     r = _or_na(statistic(*sample.pair))
-    return Correlation(r, _two_sided(t_statistic(r, sample.n), sample.n - 2))
+    return Correlation(r, _two_sided(correlation_t(r, sample.n - 2), sample.n - 2))
 
 
 def _warn_if_undefined(sample: Sample, spreads: Floats, measure: str) -> None:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rlike.display import call_text, render_named
+from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.language import Formula, Promise, r_method
 from rlike.models.calls import specify
 from rlike.models.fit import Components
-from rlike.models.linear import in_order, model_digits
+from rlike.models.linear import in_order
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.kernel_regression import kernel_estimates, kernel_radii
@@ -44,7 +45,7 @@ class KernelFit(SurfaceFit):
         return kernel_estimates(self.sample.x, self.sample.y, self.radii, points)
 
     def printed(self, digits: int | None = None) -> str:
-        radii = format_numbers(self.radii, model_digits(digits))
+        radii = format_numbers(self.radii, summary_digits(digits))
         return (
             f"Call:\n{call_text(self.call)}\n\n"
             f"Number of Observations: {self.sample.n}\n{self.omission_note}"

@@ -11,12 +11,13 @@ import numpy as np
 from rlike import models
 from rlike.base.overview import summary
 from rlike.display import NamedVector, call_text
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError, did_you_mean, warn
 from rlike.formulas.design import build_design
 from rlike.language import Formula, Promise, one_of, r_function
 from rlike.models.calls import specify
 from rlike.models.fit import Components
-from rlike.models.linear import check_weights, in_order, left_out, model_digits
+from rlike.models.linear import check_weights, in_order, left_out
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import number_text, round_decimals
@@ -128,7 +129,7 @@ class LoessFit(SurfaceFit):
             f"Call:\n{call_text(self.call)}\n\n"
             f"Number of Observations: {self.sample.n} \n"
             f"Equivalent Number of Parameters: {two_decimals(self.enp)} \n"
-            f"Residual {scale}: {rounded_text(self.s, model_digits(digits))} \n"
+            f"Residual {scale}: {rounded_text(self.s, summary_digits(digits))} \n"
         )
 
 

@@ -9,13 +9,14 @@ import numpy as np
 import scipy
 
 from rlike.display import call_text, render_named
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.language import Dots, Formula, Promise, call_function, one_of, r_function, r_method
 from rlike.language.forms import registered
 from rlike.models.calls import specify
 from rlike.models.fit import Components
-from rlike.models.linear import in_order, model_digits
+from rlike.models.linear import in_order
 from rlike.models.prediction import Cases
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
@@ -46,7 +47,7 @@ class ResistantFit(LineFit):
     )
 
     def printed(self, digits: int | None = None) -> str:
-        digits = model_digits(digits)
+        digits = summary_digits(digits)
         table = render_named(format_numbers(self.estimates, digits), self.recipe.names, gap=2)
         return (
             f"Call:\n{call_text(self.call)}\n\nCoefficients:\n{table}\n"

@@ -8,11 +8,12 @@ import numpy as np
 
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import Matrix, NamedVector, call_text, render_named, render_table
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError
 from rlike.language import one_of, r_method
 from rlike.models.accessors import residuals_lm
 from rlike.models.likelihood import log_lik
-from rlike.models.linear import LinearFit, model_digits
+from rlike.models.linear import LinearFit
 from rlike.models.prediction import Interval, Kind, predict_lm
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import NA, Floats
@@ -88,7 +89,7 @@ class RobustSummary(Record):
         return Matrix.of(values, self._fit.recipe.names, self._fit.recipe.names)
 
     def printed(self, digits: int | None = None) -> str:
-        fit, digits, df = self._fit, model_digits(digits), number_text(self.df[1], 7)
+        fit, digits, df = self._fit, summary_digits(digits), number_text(self.df[1], 7)
         table = render_table(
             _rounded_columns(self._table, digits), fit.recipe.names, _COLUMNS, False
         )

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rlike.display import NamedVector, UnnamedInR, call_text, render_named
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import build_design
 from rlike.formulas.frame import ModelFrame
@@ -16,7 +17,7 @@ from rlike.formulas.recipe import Recipe
 from rlike.language import Formula, Promise, call_function, r_method
 from rlike.models.calls import specify
 from rlike.models.fit import Components
-from rlike.models.linear import in_order, model_digits
+from rlike.models.linear import in_order
 from rlike.models.prediction import Cases
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.numerics.decimals import format_numbers
@@ -104,7 +105,7 @@ class TheilSenFit(LineFit):
         return {level: np.flatnonzero(codes == at) for at, level in enumerate(crossed.levels)}
 
     def printed(self, digits: int | None = None) -> str:
-        texts = format_numbers(self.estimates, model_digits(digits))
+        texts = format_numbers(self.estimates, summary_digits(digits))
         coefficients = render_named(texts, self.recipe.names, gap=2)
         return f"\nCall:\n{call_text(self.call)}\n\nCoefficients:\n{coefficients}\n"
 

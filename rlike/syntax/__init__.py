@@ -13,6 +13,7 @@ from rlike.syntax.nodes import (
     all_names,
     all_vars,
     call,
+    is_dot,
     substitute,
     walk,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "call",
     "deparse",
     "deparse_lines",
+    "is_dot",
     "is_syntactic",
     "parse",
     "parse_expression",

@@ -107,6 +107,11 @@ def call(function: str, /, *args: Node | None, **named: Node) -> Call:
     return Call(Symbol(function), arguments + [Argument(*pair) for pair in named.items()])
 
 
+def is_dot(node: Node | None) -> bool:
+    """Whether a node is the `.` that stands for other terms in a formula."""
+    return isinstance(node, Symbol) and node.name == "."
+
+
 def walk(node: Node, functions: bool = True) -> Iterator[Node]:
     """A node and all below it, left to right; the functions that are called only if asked."""
     pending = [node]

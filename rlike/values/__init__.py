@@ -20,6 +20,7 @@ from rlike.values.classes import (
     inherits,
     is_frame,
     is_record,
+    is_string,
     length_of,
     type_of,
 )
@@ -43,6 +44,7 @@ from rlike.values.labels import (
     entry_names,
     labels_along,
     name_list,
+    row_labels,
     shape_attrs,
 )
 from rlike.values.opaque import Opaque, Record, python_name, r_name, record
@@ -85,6 +87,7 @@ __all__ = [
     "integer",
     "is_frame",
     "is_record",
+    "is_string",
     "labels_along",
     "length_of",
     "logical",
@@ -99,6 +102,7 @@ __all__ = [
     "r_list",
     "r_name",
     "record",
+    "row_labels",
     "row_names_of",
     "rows_to_r",
     "shape_attrs",

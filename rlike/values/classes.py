@@ -53,6 +53,11 @@ def has_kind(value: object, kind: Kind) -> TypeGuard[Vector]:
     return isinstance(value, Vector) and value.kind == kind
 
 
+def is_string(value: object) -> TypeGuard[Vector]:
+    """Whether a value is a character vector of one entry."""
+    return isinstance(value, Vector) and value.kind == "character" and len(value) == 1
+
+
 def code_of(value: object) -> Node | None:
     """Code as it is, and the code that stands for a formula, a function or a family."""
     if isinstance(value, Opaque):

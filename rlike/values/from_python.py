@@ -30,6 +30,7 @@ from rlike.values.builders import (
 )
 from rlike.values.collation import collation_key
 from rlike.values.encoding import ColumnOfText
+from rlike.values.labels import row_labels
 from rlike.values.opaque import Opaque
 from rlike.values.row_names import RowNames
 from rlike.values.vector import Value, Vector
@@ -85,9 +86,7 @@ def row_names_of(data: Data) -> RowNames:
     if isinstance(data, pd.Series | pd.DataFrame) and not hasattr(data, "__r_value__"):
         return RowNames(data.index)
     vector = to_r(data)
-    labels = vector.attrs.get("row.names") or vector.attrs.get("names")
-    if "dimnames" in vector.attrs:
-        labels = vector.attrs["dimnames"].data[0]
+    labels = row_labels(vector)
     if isinstance(labels, RowNames):
         return labels
     if labels is not None:

@@ -15,6 +15,13 @@ def entry_names(x: Vector) -> Vector | None:
     return attrs.get("names")
 
 
+def row_labels(x: Vector) -> Vector | None:
+    """The names of a data frame's or an array's rows, or of a vector's entries."""
+    if "dimnames" in x.attrs:
+        return labels_along(x, 0)
+    return x.attrs.get("row.names") or x.attrs.get("names")
+
+
 def name_list(x: Vector) -> list[str]:
     """The names of the entries, "" for each if there are none."""
     return [""] * len(x) if x.names is None else x.names.tolist()

@@ -11,7 +11,7 @@ from typing import Any
 
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.language import r_function
-from rlike.values import Data, Opaque, Value, Vector, as_strings, character, to_r
+from rlike.values import Data, Opaque, Value, Vector, as_strings, character, is_string, to_r
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _R_ENCODINGS = {
@@ -95,7 +95,7 @@ def source_text(file: Data, text: Data = None, encoding: str = "") -> str:
         return file.text
     if hasattr(file, "read"):
         return _joined_lines(character(file.read()))
-    if isinstance(file, Vector) and file.kind == "character" and len(file) == 1:
+    if is_string(file):
         encoding = encoding or "".join(as_strings(file.attrs.get("encoding")))
         file = file.data[0]
     if not isinstance(file, str | os.PathLike) or not file:

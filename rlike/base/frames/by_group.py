@@ -79,7 +79,7 @@ def _by_cell(
         return r_list(results).pick(sources, {})
     if default is not None:
         sources[sources < 0] = len(results)
-    return end_to_end([*results, default] if default else results).pick(sources, {})
+    return end_to_end([*results, as_vector(default)] if default else results).pick(sources, {})
 
 
 @r_function("tapply")

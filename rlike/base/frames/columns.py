@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from rlike.errors import RlikeError, did_you_mean
 from rlike.language import Dots
 from rlike.numerics.arrays import Bools
 from rlike.syntax import Node, Symbol, deparse
-from rlike.values import Value, Vector, as_strings, as_vector, name_list
+from rlike.values import Value, Vector, as_strings, as_vector, labels_along, name_list
 
 
 class Part(NamedTuple):
@@ -70,7 +71,7 @@ def plain_column(x: Vector) -> Vector:
     """A one-dimensional array as a named vector. Any other vector is left as it is."""
     if x.n_axes != 1:
         return x
-    names = x.attrs["dimnames"].data[0] if "dimnames" in x.attrs else None
+    names = labels_along(x, 0)
     return x.with_only({"names": names} if names else {})
 
 
@@ -83,3 +84,13 @@ def incomplete_rows(x: Vector) -> Bools:
         return incomplete
     missing = x.is_na()
     return np.logical_or.reduce(missing.reshape(-1, x.n_rows)) if x.dim and len(x) else missing
+
+
+def shared_row_count(columns: Sequence[Vector], names: Sequence[str]) -> int:
+    """The number of rows that the variables of a formula must all have."""
+    count = columns[0].n_rows
+    for column, name in zip(columns, names, strict=True):
+        if column.n_rows != count:
+            sizes = f"it has {column.n_rows} values and '{names[0]}' has {count}"
+            raise RlikeError(f"variable lengths differ (found for '{name}'): {sizes}")
+    return count

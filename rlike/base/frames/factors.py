@@ -21,6 +21,7 @@ from rlike.values import (
     character,
     check_length,
     encode,
+    entry_names,
     make_factor,
     to_r,
     to_vector,
@@ -90,9 +91,7 @@ def code_as_factor(
 
 
 def with_names_of(x: Vector, result: Vector) -> Vector:
-    names = x.attrs.get("names")
-    if x.n_axes == 1 and "dimnames" in x.attrs:
-        names = x.attrs["dimnames"].data[0]
+    names = entry_names(x)
     return result.with_only({"names": names, **result.attrs}) if names else result
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.base.frames.columns import Part, entries_of, incomplete_rows
+from rlike.base.frames.columns import Part, entries_of, incomplete_rows, shared_row_count
 from rlike.base.frames.construction import frame_of
 from rlike.base.frames.verbs import evaluate_in
 from rlike.errors import RlikeError, UnsupportedError
@@ -21,7 +21,7 @@ from rlike.language import (
     subset_rows,
 )
 from rlike.numerics.arrays import Ints
-from rlike.syntax import Call, Constant, Node, Symbol, all_vars
+from rlike.syntax import Call, Constant, Node, Symbol, all_vars, is_dot
 from rlike.values import Value, as_vector, make_frame
 
 _JOINING = frozenset({"+", "*", ":", "/", "%in%", "("})
@@ -60,20 +60,21 @@ def formula_variables(formula: Formula, data: Value, subset: Promise | None = No
     scope = data_environment(frame, formula.env)
 
     def evaluated(nodes: list[Node]) -> list[Part]:
-        expanded = [each for node in nodes for each in (others if _is_dot(node) else [node])]
+        expanded = [each for node in nodes for each in (others if is_dot(node) else [node])]
         named = {Part("", None, node).code: node for node in expanded}
         return [Part(name, evaluate(node, scope), node) for name, node in named.items()]
 
     variables = Variables(evaluated(response), evaluated(_variable_nodes(predictors)))
-    count = _common_length(variables.left + variables.right)
+    parts = variables.left + variables.right
+    if not parts:
+        raise RlikeError("the formula has no variables")
+    count = shared_row_count(
+        [as_vector(part.value) for part in parts], [part.name for part in parts]
+    )
     if subset is None:
         return variables
     rows = positions_of(evaluate_in(frame, subset), count)
     return variables.take(rows[(rows >= 0) & (rows < count)])
-
-
-def _is_dot(node: Node) -> bool:
-    return isinstance(node, Symbol) and node.name == "."
 
 
 def _variable_nodes(node: Node) -> list[Node]:
@@ -82,13 +83,3 @@ def _variable_nodes(node: Node) -> list[Node]:
     if isinstance(node, Call) and node.name == "-":
         raise UnsupportedError("'-' is not supported in a grouping formula", node.span)
     return [] if isinstance(node, Constant) else [node]
-
-
-def _common_length(parts: list[Part]) -> int:
-    counts = [as_vector(part.value).n_rows for part in parts]
-    for part, count in zip(parts, counts, strict=True):
-        if count != counts[0]:
-            raise RlikeError(f"variable lengths differ (found for '{part.name}')")
-    if not counts:
-        raise RlikeError("the formula has no variables")
-    return counts[0]

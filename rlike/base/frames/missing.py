@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.base.frames.columns import incomplete_rows, plain_column
+from rlike.base.frames.columns import incomplete_rows
 from rlike.errors import RlikeError
 from rlike.language import r_function, subset_rows
-from rlike.values import Value, Vector, character, integer, logical
+from rlike.values import Value, Vector, character, integer, logical, row_labels
 
 
 @r_function("complete.cases", package="stats")
@@ -28,9 +28,7 @@ def _without_incomplete_rows(x: Value, action: str) -> Value:
     if not incomplete.any():
         return x
     dropped = np.flatnonzero(incomplete)
-    names = x.row_names if x.is_frame else plain_column(x).attrs.get("names")
-    if "dimnames" in x.attrs:
-        names = x.attrs["dimnames"].data[0]
+    names = row_labels(x)
     record = integer(dropped + 1, names and names.pick(dropped, {}))
     kept = subset_rows(x, np.flatnonzero(~incomplete))
     return kept.with_attrs({"na.action": record.with_attrs({"class": character(action)})})

@@ -59,7 +59,7 @@ def _bind(dots: Dots, axis: int, deparse_level: int) -> Vector | None:
     ]
     length = _shared_extent(parts, 1 - axis)
     kind = common_kind(part.kind for part in parts)
-    kept = [k for k, part in enumerate(parts) if len(part) or _is_matrix(part) or not length]
+    kept = [k for k, part in enumerate(parts) if len(part) or part.is_matrix or not length]
     check_length(length * len(kept))
     blocks = [_block(parts[k], kind, length, axis, k + 1) for k in kept]
     # Joined as transposes in C order, the result is in R's order without another copy.
@@ -70,10 +70,6 @@ def _bind(dots: Dots, axis: int, deparse_level: int) -> Vector | None:
     return make_matrix(joined, rows, columns, kind)
 
 
-def _is_matrix(part: Vector) -> bool:
-    return "dim" in part.attrs and len(part.attrs["dim"]) == 2
-
-
 def _tag(node: Node, deparse_level: int) -> str:
     if deparse_level == 2:
         return deparse(node)
@@ -81,7 +77,7 @@ def _tag(node: Node, deparse_level: int) -> str:
 
 
 def _shared_extent(parts: list[Vector], axis: int) -> int:
-    matrices = [(k, part.array.shape[axis]) for k, part in enumerate(parts, 1) if _is_matrix(part)]
+    matrices = [(k, part.array.shape[axis]) for k, part in enumerate(parts, 1) if part.is_matrix]
     if not matrices:
         return max(map(len, parts))
     for number, extent in matrices:
@@ -96,7 +92,7 @@ def _shared_extent(parts: list[Vector], axis: int) -> int:
 def _block(part: Vector, kind: Kind, length: int, axis: int, number: int) -> NDArray[Any]:
     if kind in ("character", "list"):
         part = as_kind(part, kind)
-    if _is_matrix(part):
+    if part.is_matrix:
         return part.array
     if len(part) and (len(part) > length or length % len(part)):
         extent = _EXTENTS[1 - axis]
@@ -106,12 +102,12 @@ def _block(part: Vector, kind: Kind, length: int, axis: int, number: int) -> NDA
 
 
 def _added_labels(parts: list[Vector], tags: list[str], axis: int) -> Objects | None:
-    own = [labels_along(part, axis) if _is_matrix(part) else None for part in parts]
-    vector_tags = [tag for part, tag in zip(parts, tags, strict=True) if not _is_matrix(part)]
+    own = [labels_along(part, axis) if part.is_matrix else None for part in parts]
+    vector_tags = [tag for part, tag in zip(parts, tags, strict=True) if not part.is_matrix]
     if not any(own) and not any(vector_tags):
         return None
     pieces = [
-        labels.data if labels else [""] * part.array.shape[axis] if _is_matrix(part) else [tag]
+        labels.data if labels else [""] * part.array.shape[axis] if part.is_matrix else [tag]
         for part, labels, tag in zip(parts, own, tags, strict=True)
     ]
     return np.concatenate(list(map(object_array, pieces)))
@@ -119,6 +115,6 @@ def _added_labels(parts: list[Vector], tags: list[str], axis: int) -> Objects | 
 
 def _shared_labels(parts: list[Vector], length: int, axis: int) -> Vector | None:
     """The first matrix's labels, or else the names of the first vector that is long enough."""
-    labels = [labels_along(part, axis) for part in parts if _is_matrix(part)]
-    labels += [entry_names(part) for part in parts if not _is_matrix(part) and len(part) == length]
+    labels = [labels_along(part, axis) for part in parts if part.is_matrix]
+    labels += [entry_names(part) for part in parts if not part.is_matrix and len(part) == length]
     return next(filter(None, labels), None)

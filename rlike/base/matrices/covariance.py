@@ -14,7 +14,7 @@ from rlike.display import Matrix
 from rlike.errors import RlikeError, warn
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import NA, Floats, has_na, without_na
-from rlike.numerics.ranking import concordance, ranking
+from rlike.numerics.ranking import column_ranks, concordance
 from rlike.numerics.sums import variance_of, wide_sum
 from rlike.values import Data, Vector, as_floats, double, labels_along, make_matrix, to_r
 
@@ -111,7 +111,7 @@ def _means(columns: Floats) -> Floats:
 
 
 def _rank_covariance(a: Floats, b: Floats) -> Floats:
-    return cross_covariance(*(np.column_stack([ranking(x).ranks for x in y.T]) for y in (a, b)))
+    return cross_covariance(column_ranks(a), column_ranks(b))
 
 
 def _sign_covariance(a: Floats, b: Floats) -> Floats:

@@ -11,7 +11,7 @@ from rlike.display import FormatStyle, PrintStyle, format_values, printer, rende
 from rlike.errors import RlikeError
 from rlike.language import call_function, matched_call, r_function, r_method
 from rlike.numerics.arrays import Floats
-from rlike.values import Value, Vector, as_strings, double, make_matrix, to_r
+from rlike.values import Data, Value, Vector, as_strings, double, labels_along, make_matrix, to_r
 
 _METRICS = {"maximum": "chebyshev", "manhattan": "cityblock"}
 
@@ -34,8 +34,8 @@ def dist(
     """The distance between each pair of rows; `diag` and `upper` say how much is printed."""
     points, power = _points(x, "dist"), {"p": p} if method == "minkowski" else {}
     lengths = scipy.spatial.distance.pdist(points.array, _METRICS.get(method, method), **power)
-    labels = points.attrs["dimnames"].data[0] if points.dimnames else None
-    facts = {"Size": points.n_rows, "Labels": labels, "Diag": diag, "Upper": upper}
+    labels = labels_along(points, 0)
+    facts: dict[str, Data] = {"Size": points.n_rows, "Labels": labels, "Diag": diag, "Upper": upper}
     facts |= {"method": method, **power, "call": matched_call(dist), "class": "dist"}
     return double(lengths).with_attrs({name: to_r(fact) for name, fact in facts.items()})
 

@@ -9,13 +9,13 @@ import numpy as np
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import NamedVector, PrintStyle, align, as_result, printer, render_named
 from rlike.display.cells import spell_texts
+from rlike.display.coefficients import summary_digits
 from rlike.display.formatting import FormatStyle, format_values
 from rlike.display.printing import render_value, without_class
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
 from rlike.numerics.decimals import signif, zap_small
 from rlike.numerics.sums import mean_of
-from rlike.session import current_session
 from rlike.values import (
     Data,
     Value,
@@ -131,10 +131,6 @@ def summarise_factor(
     if missing:
         labels, counts = [*labels, MISSING], [*counts, missing]
     return NamedVector.from_r(integer(counts, labels))
-
-
-def summary_digits(digits: int | None) -> int:
-    return max(3, current_session().options.digits - 3) if digits is None else digits
 
 
 @r_method("format", on="summaryDefault")

@@ -8,14 +8,9 @@ from typing import ClassVar
 import numpy as np
 import scipy
 
-from rlike.base.overview.summaries import (
-    OUTLINE,
-    format_summary,
-    summarise,
-    summarise_factor,
-    summary_digits,
-)
+from rlike.base.overview.summaries import OUTLINE, format_summary, summarise, summarise_factor
 from rlike.display import Matrix, align, call_text, format_pvalues, format_values, text_width
+from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method
 from rlike.numerics.decimals import format_numbers, number_text, round_decimals

@@ -29,6 +29,7 @@ from rlike.values import (
     as_vector,
     check_length,
     common_kind,
+    end_to_end,
     integer,
     length_of,
     r_list,
@@ -75,19 +76,24 @@ def simplified(results: Vector, higher: bool = False) -> Value:
     parts = [as_vector(each) for each in results.data]
     if lengths == {1} and any(part.attrs for part in parts):
         return call_function("unlist", results, recursive=False)
-    kind = common_kind({part.kind for part in parts})
     if lengths != {1} and any(part.is_factor for part in parts):
-        parts, kind = [call_function("as.character", part) for part in parts], "character"
-    data = np.concatenate([as_kind(part, kind).data for part in parts])
+        parts = [call_function("as.character", part) for part in parts]
     if lengths == {1}:
-        return Vector(kind, data, results.attrs)
+        return end_to_end(parts).with_only(results.attrs)
+    return end_to_end(parts).with_attrs(_stacked_shape(parts, results.attrs.get("names"), higher))
+
+
+def _stacked_shape(parts: list[Vector], names: Vector | None, higher: bool) -> dict[str, Value]:
+    """The `dim` and `dimnames` of parts side by side. If `higher`, arrays keep their shape."""
     first = parts[0]
     is_stack = higher and first.dim and all(part.dim == first.dim for part in parts)
     shape = first.dim if is_stack and first.dim else (len(first),)
     inner = first.attrs.get("dimnames") if is_stack else r_list([_names(first)])
-    labels = [*(inner.data if inner else [None] * len(shape)), results.attrs.get("names")]
-    array = Vector(kind, data, {"dim": integer([*shape, len(parts)])})
-    return array.with_attrs(dimnames=r_list(labels) if any(labels) else None)
+    labels = [*(inner.data if inner else [None] * len(shape)), names]
+    return {
+        "dim": integer([*shape, len(parts)]),
+        "dimnames": r_list(labels) if any(labels) else None,
+    }
 
 
 def _simplified_if(results: Vector, simplify: bool | str) -> Value:

@@ -14,6 +14,7 @@ from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, Function, r_function
 from rlike.numerics.arrays import Floats
+from rlike.numerics.distributions.discrete import log_choose
 from rlike.values import Value, Vector, as_vector, check_length, integer, r_list
 
 # Up to this many factors the product is more exact than the gamma functions.
@@ -35,8 +36,7 @@ def _binomial(n: Floats, k: Floats) -> Floats:
 
 def _log_binomial(n: Floats, k: Floats) -> Floats:
     size, k = np.abs(_binomial(n, k)), np.rint(k)
-    too_large = -np.log1p(n) - scipy.special.betaln(n - k + 1, k + 1)
-    return np.where(np.isinf(size), too_large, np.log(size))
+    return np.where(np.isinf(size), log_choose(n, k), np.log(size))
 
 
 @r_function("choose")

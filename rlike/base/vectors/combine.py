@@ -20,6 +20,7 @@ from rlike.values import (
     entry_names,
     is_record,
     make_factor,
+    name_list,
     object_array,
     r_list,
     type_of,
@@ -121,7 +122,7 @@ def _count_untagged(value: Value) -> int:
     entries = as_vector(value) if value is None else as_entries(value)
     if entries.kind != "list" or not (entries is value or is_record(value)):
         return len(entries)
-    names = [""] * len(entries) if entries.names is None else entries.names
+    names = name_list(entries)
     return sum(
         _count_untagged(entry)
         for name, entry in zip(names, entries.data, strict=True)

@@ -20,7 +20,7 @@ from rlike.numerics.decimals import format_numbers
 from rlike.numerics.links import LINKS, Curve
 from rlike.numerics.variances import VARIANCES, variance_function
 from rlike.syntax import Constant, Node, Symbol, call, deparse, parse_expression
-from rlike.values import Data, Record, Vector, as_floats, as_strings, record
+from rlike.values import Data, Record, Vector, as_floats, as_strings, is_string, record
 
 _FIXED_DISPERSION = ("binomial", "poisson")
 
@@ -178,7 +178,7 @@ _R_SPELLINGS = {"gamma": "Gamma", "inverse_gaussian": "inverse.gaussian"}
 
 def as_family(given: Data) -> Family:
     """A family from itself, its function, or R code such as `poisson` or `binomial("probit")`."""
-    if isinstance(given, Vector) and given.kind == "character" and len(given) == 1:
+    if is_string(given):
         given = given.data[0]
     if isinstance(given, str):
         node = parse_expression(given)

@@ -11,6 +11,7 @@ import numpy as np
 
 from rlike.base.matrices.qr import qr_r
 from rlike.display import NamedVector, call_text
+from rlike.display.coefficients import summary_digits
 from rlike.formulas.frame import ModelFrame
 from rlike.formulas.recipe import Recipe
 from rlike.language import one_of, r_function, r_method
@@ -25,7 +26,7 @@ from rlike.models.generalized.fitting import (
 )
 from rlike.models.generalized.responses import Response
 from rlike.models.likelihood import LogLikelihood
-from rlike.models.linear import LinearFit, in_order, model_digits
+from rlike.models.linear import LinearFit, in_order
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
@@ -178,7 +179,7 @@ class GeneralizedFit(LinearFit):
         ).reached.deviance
 
     def printed(self, digits: int | None = None) -> str:
-        digits = model_digits(digits)
+        digits = summary_digits(digits)
         body = self._coefficients_text(digits) if self.recipe.names else "No coefficients\n\n"
         null, residual, aic = (
             rounded_text(value, digits)

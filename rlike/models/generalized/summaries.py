@@ -6,11 +6,11 @@ import math
 from typing import ClassVar
 
 from rlike.display import Matrix, NamedVector, call_text
+from rlike.display.coefficients import summary_digits
 from rlike.errors import warn
 from rlike.language import r_function, r_method
 from rlike.models.generalized.families import Family
 from rlike.models.generalized.fit import GeneralizedFit
-from rlike.models.linear import model_digits
 from rlike.models.summaries import CoefficientSummary, coefficient_tests
 from rlike.models.summary_text import spread_text
 from rlike.models.uncertainty import covariance_matrix
@@ -59,7 +59,7 @@ class GeneralizedSummary(CoefficientSummary):
         signif_stars: bool | None = None,
         show_residuals: bool = False,
     ) -> str:
-        fit, digits = self._fit, model_digits(digits)
+        fit, digits = self._fit, summary_digits(digits)
         coefficients = self._coefficients_text(digits, signif_stars)
         if show_residuals:
             spread = spread_text(fit, fit.deviance_residuals, digits, gap=2)

@@ -82,7 +82,3 @@ def explanatory_power(fitted: Floats, y: Floats, by_correlation: bool = False) -
         return math.nan
     ratio = bend_midvariance(fitted) / total
     return ratio if ratio < 1 and not by_correlation else float(bend_correlation(fitted, y)) ** 2
-
-
-def t_statistic(r: float, n: int) -> float:
-    return math.copysign(math.inf, r) if abs(r) == 1 else r * math.sqrt((n - 2) / (1 - r * r))

@@ -1,6 +1,6 @@
 """R's printed text: one formatter for vectors, one layout for tables, and results that use them."""
 
-from rlike.display import classed, series, tibbles  # noqa: F401
+from rlike.display import classed, series, tibbles
 from rlike.display.coefficients import (
     format_pvalues,
     render_anova,

@@ -1,6 +1,6 @@
 """From a formula and data to a design: terms, the model frame, then a recipe for the columns."""
 
-from rlike.formulas import polynomials, splines  # noqa: F401
+from rlike.formulas import polynomials, splines
 from rlike.formulas.contrast_matrices import (
     contr_helmert,
     contr_poly,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from rlike.errors import RlikeError, did_you_mean
 from rlike.formulas.terms import Terms
 from rlike.language import Environment, Promise, call_function, data_environment, evaluate
 from rlike.language.caller import PythonVariables
-from rlike.syntax import Argument, Call, Node, all_vars, parse_expression
+from rlike.syntax import Argument, Call, Node, Symbol, all_vars, parse_expression
 from rlike.values import (
     Data,
     RowNames,
@@ -109,7 +108,7 @@ def with_state(variable: Node, value: Vector) -> Node:
     function = variable.function
     if isinstance(function, Call) and function.name in ("::", ":::"):
         function = function.operands[1]
-    name = getattr(function, "name", None) or ""
+    name = function.name if isinstance(function, Symbol) else ""
     state = {
         argument: value.attrs[attr]
         for argument, attr in _STATE.get(name, {}).items()
@@ -154,9 +153,9 @@ def _callers_index(data: Data, terms: Terms, count: int) -> pd.Index | None:
     """The index of the pandas object that the first variable is made from, if it is."""
     variables = terms.env.variables
     scopes = variables.scopes if isinstance(variables, PythonVariables) else ()
-    sources: Mapping[str, Any] = ChainMap(data if isinstance(data, Mapping) else {}, *scopes)  # type: ignore[arg-type]
+    places = [data, *scopes] if isinstance(data, Mapping) else scopes
     for name in all_vars(terms.variables[0]):
-        source = sources.get(name)
+        source = next((place[name] for place in places if name in place), None)
         if isinstance(source, pd.Series | pd.DataFrame) and len(source) == count:
             return source.index
     return None

@@ -1,6 +1,6 @@
 """R's base graphics. Functions record marks on pages, which `painting` turns into matplotlib."""
 
-from rlike.graphics import overviews, sized_points  # noqa: F401
+from rlike.graphics import overviews, sized_points
 from rlike.graphics import palettes as palettes
 from rlike.graphics.additions import (
     abline,

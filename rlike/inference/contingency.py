@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from rlike.base.matrices.construction import as_matrix
+from rlike.base.matrices.shape import extents
 from rlike.display import as_result
 from rlike.errors import RlikeError, warn
 from rlike.inference.htest import HTest, chi_squared_test, named
@@ -173,7 +174,7 @@ def count_table(x: Data, y: Data) -> tuple[Vector, str]:
     table = rows_to_r(x)
     if isinstance(table, Vector) and table.is_frame:
         table = as_matrix(table)
-    shape = getattr(table, "dim", None) or ()
+    shape = extents(table)
     if y is not None and (len(shape) != 2 or 1 in shape):
         titles = [data_label(x=x), data_label(y=y)]
         return _cross_table(table, to_r(y), titles), " and ".join(titles)

@@ -1,6 +1,6 @@
 """R's language: environments, calls, operators and indexing. It knows no statistics."""
 
-from rlike.language import assignment, control, index_forms, operators  # noqa: F401
+from rlike.language import assignment, control, index_forms, operators
 from rlike.language.binder import Builtin, matched_call, r_function, r_method
 from rlike.language.caller import calling_environment, written
 from rlike.language.choices import one_of

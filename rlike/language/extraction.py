@@ -210,16 +210,15 @@ def extract_one(target: Value, indices: Sequence[Value], exact: bool = True) -> 
         for step in as_kind(index, "list").data:
             target = extract_one(target, [step])
         return target
-    is_name = is_string(index)
-    if is_name and (not isinstance(target, Vector) or target.kind == "list"):
-        return component(target, index.data[0], exact)  # type: ignore[union-attr]
+    if is_string(index) and (not isinstance(target, Vector) or target.kind == "list"):
+        return component(target, index.data[0], exact)
     if is_record(target):
         names = character(target.component_names())
         return component(target, extract_one(names, indices).data[0])
     vector = subsettable(target)
     labels = entry_names(vector)
     position = one_position(index, len(vector), labels)
-    if position >= len(vector) or (position < 0 and is_name):
+    if position >= len(vector) or (position < 0 and is_string(index)):
         raise RlikeError("subscript out of bounds")
     return _entry(vector, position)
 

@@ -53,11 +53,18 @@ def replace_one(target: Value, indices: Sequence[Value], value: Value) -> Any:
             return target.with_component(name.data[0], value)
     vector = r_list([]) if target is None else subsettable(target)
     if len(indices) == 1 and length_of(indices[0]) > 1 and vector.kind == "list":
-        first = as_kind(as_vector(indices[0]), "list").data[0]
-        deeper = Vector(first.kind, as_vector(indices[0]).data[1:])
-        return replace_one(
-            vector, [first], replace_one(extract_one(vector, [first]), [deeper], value)
-        )
+        return _replace_down_path(vector, as_vector(indices[0]), value)
+    return _replace_entry(vector, indices, value)
+
+
+def _replace_down_path(outer: Vector, path: Vector, value: Value) -> Any:
+    """`x[[c(1, 2)]] <- value` means `x[[1]][[2]] <- value`."""
+    first = as_kind(path, "list").data[0]
+    inner = replace_one(extract_one(outer, [first]), [Vector(first.kind, path.data[1:])], value)
+    return replace_one(outer, [first], inner)
+
+
+def _replace_entry(vector: Vector, indices: Sequence[Value], value: Value) -> Vector:
     if len(indices) == 1:
         one_position(indices[0], len(vector), None)
         if vector.is_frame:

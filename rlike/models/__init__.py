@@ -1,6 +1,6 @@
 """Fitted models and their verbs: the records of `lm` and `glm`, and what is read from them."""
 
-from rlike.models import matrix_fits, multivariate_tests  # noqa: F401
+from rlike.models import matrix_fits, multivariate_tests
 from rlike.models.accessors import (
     case_names,
     coef,
@@ -16,7 +16,7 @@ from rlike.models.accessors import (
     weights,
 )
 from rlike.models.analysis_of_variance import anova
-from rlike.models.generalized import (  # noqa: F401
+from rlike.models.generalized import (
     analysis_of_deviance,
     doses,
     profiles,

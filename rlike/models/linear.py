@@ -118,8 +118,16 @@ class LinearFit(DesignedFit):
     def refit(self, frame: ModelFrame, design: Design, recipe: Recipe) -> Self:
         """The same kind of fit to another design. It keeps this one's call."""
         triangle = reduce_frame(frame, design, frame.numeric_response())
-        solved = {"triangle": triangle, "solution": triangle.solve(self.tol), "added": {}}
-        return replace(self, frame=frame, design=design, recipe=recipe, **solved)  # type: ignore[arg-type]
+        solution = triangle.solve(self.tol)
+        return replace(
+            self,
+            frame=frame,
+            design=design,
+            recipe=recipe,
+            triangle=triangle,
+            solution=solution,
+            added={},
+        )
 
     @property
     def estimates(self) -> Floats:

@@ -22,7 +22,7 @@ from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats, Ints
 from rlike.plots.panels import add_points, blank, group_style
 from rlike.plots.terms import is_categorical, on_fitted_rows
-from rlike.syntax import Node, Symbol, all_vars, parse_expression
+from rlike.syntax import Call, Node, Symbol, all_vars, parse_expression
 from rlike.values import Data, Vector, double, length_of, make_frame, to_floats
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _predictors(fit: LinearFit) -> dict[str, Variable]:
     """The data's own variables on the right of the formula, but not constants such as a degree."""
     terms = fit.frame.terms
     names = dict.fromkeys(name for node in terms.variables[1:] for name in all_vars(node))
-    if any(getattr(node, "name", "") == "$" for node in terms.variables[1:]):
+    if any(isinstance(node, Call) and node.name == "$" for node in terms.variables[1:]):
         raise RlikeError("fitted lines need a model with plain variable names; use 'data ='")
     constants = [
         name

@@ -22,7 +22,7 @@ from rlike.models.term_effects import term_effects
 from rlike.numerics.arrays import Floats, Ints
 from rlike.plots.panels import FIT, SMOOTH, add_points, blank, draw_each, shared_page
 from rlike.plots.terms import is_categorical, on_fitted_rows, term_variable
-from rlike.syntax import Symbol, all_vars
+from rlike.syntax import Call, Symbol, all_vars
 from rlike.values import Data
 
 if TYPE_CHECKING:
@@ -33,11 +33,8 @@ def _carrier(fit: LinearFit, term: int) -> Variable | None:
     """What a term is plotted against: the `x` of `log(x)` or `poly(x, 2)`, or a factor itself."""
     variable, terms = term_variable(fit, term), fit.frame.terms
     node = terms.variables[terms.terms[term][0]]
-    if (
-        variable is None
-        or is_categorical(variable)
-        or getattr(node, "name", "") in ("$", "[", "[[")
-    ):
+    is_extracted = isinstance(node, Call) and node.name in ("$", "[", "[[")
+    if variable is None or is_categorical(variable) or is_extracted:
         return variable
     return on_fitted_rows(fit, Symbol(next(iter(all_vars(node)))))
 

@@ -3,7 +3,7 @@
 The functions that draw as well as compute, such as `relplot` and `tsreg`, are in `rlike.plots`.
 """
 
-from rlike.robust import (  # noqa: F401
+from rlike.robust import (
     kernel,
     kernel_smooth,
     loess_verbs,

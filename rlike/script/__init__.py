@@ -1,6 +1,6 @@
 """Running R code: files, the console, transcripts, and `r()` from Python."""
 
-from rlike.script import documents  # noqa: F401
+from rlike.script import documents
 from rlike.script.embedding import r
 from rlike.script.notebook import load_ipython_extension
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rlike.errors import RlikeError
 from rlike.language import component, global_environment
 from rlike.syntax import is_syntactic, quote_name
-from rlike.values import Opaque, Value, Vector, collation_key
+from rlike.values import Opaque, Value, Vector, collation_key, has_kind, name_list
 
 _WORD_AT_END = re.compile(r"(?:(?P<holder>[\w.]+(?:\$[\w.]+)*)\$)?(?P<word>[\w.]*)$")
 _DATA_ARGUMENT = re.compile(r"\bdata\s*=\s*([\w.]+)")
@@ -49,5 +49,4 @@ def _names_in(path: str) -> list[str]:
         return []
     if isinstance(value, Opaque):
         return list(value.component_names())
-    is_list = isinstance(value, Vector) and value.kind == "list" and value.names is not None
-    return list(filter(None, value.names)) if is_list else []  # type: ignore[union-attr, arg-type]
+    return list(filter(None, name_list(value))) if has_kind(value, "list") else []

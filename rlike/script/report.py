@@ -116,14 +116,24 @@ class _Report:
                 self.errors += [outcome.error] * (not chunk.flag("error", default=False))
 
     def html(self) -> str:
-        parts = []
-        for kind, items in itertools.groupby(self.items, lambda item: getattr(item, "kind", "")):
-            if kind:
-                parts.append(_block_html(kind, "".join(item.text for item in items)))  # type: ignore[union-attr]
-            else:
-                parts += map(_figure_html, items)  # type: ignore[arg-type]
+        parts = [
+            _block_html(item.kind, item.text) if isinstance(item, _Block) else _figure_html(item)
+            for item in _merged(self.items)
+        ]
         template = Template(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
         return template.substitute(title=escape(self.title), body="\n".join(parts))
+
+
+def _merged(items: list[_Block | Page]) -> list[_Block | Page]:
+    """The items, with each run of blocks of one kind as one block."""
+    merged: list[_Block | Page] = []
+    for item in items:
+        last = merged[-1] if merged else None
+        if isinstance(item, _Block) and isinstance(last, _Block) and item.kind == last.kind:
+            merged[-1] = _Block(item.kind, last.text + item.text)
+        else:
+            merged.append(item)
+    return merged
 
 
 def _inline_value(match: re.Match[str]) -> str:

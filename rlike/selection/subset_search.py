@@ -111,7 +111,7 @@ def backward(columns: Columns, leaders: Leaders, start: list[int]) -> list[int]:
 def _offer_leading_runs(columns: Columns, leaders: Leaders, order: list[int]) -> None:
     effects = triangles_of(columns.matrix[:, [*order, -1]])[:, -1]
     for size in range(1, len(order) + 1):
-        leaders.offer(order[:size], effects[size:] @ effects[size:])
+        leaders.offer(order[:size], float(effects[size:] @ effects[size:]))
 
 
 def _costs(triangles: Floats) -> Floats:

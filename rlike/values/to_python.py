@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rlike.values.encoding import ColumnOfText
+from rlike.values.labels import name_list
 from rlike.values.row_names import RowNames
 from rlike.values.vector import Value, Vector
 
@@ -22,9 +23,9 @@ def to_python(value: Value) -> Any:
         return to_frame(value)
     if value.kind == "list":
         entries = [to_python(entry) for entry in value.data]
-        names = value.names
-        is_mapping = names is not None and all(names) and len(set(names)) == len(names)
-        return dict(zip(names, entries, strict=True)) if is_mapping else entries  # type: ignore[arg-type]
+        names = name_list(value)
+        is_mapping = "names" in value.attrs and all(names) and len(set(names)) == len(names)
+        return dict(zip(names, entries, strict=True)) if is_mapping else entries
     if "dim" in value.attrs:
         return _from_array(value)
     if "names" in value.attrs:

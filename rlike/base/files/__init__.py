@@ -1,6 +1,6 @@
 """Reading and writing files, and the data sets that ship with rlike."""
 
-from rlike.base.files import lines, paths, serialized  # noqa: F401
+from rlike.base.files import lines, paths, serialized
 from rlike.base.files.datasets import data
 from rlike.base.files.reading import read_csv, read_csv2, read_delim, read_delim2, read_table
 from rlike.base.files.writing import write_csv, write_csv2, write_table

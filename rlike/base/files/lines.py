@@ -47,15 +47,8 @@ def _scan(
 ) -> Vector:
     if file is None and text is None:
         raise UnsupportedError("scan() from the keyboard is not supported; pass text = or a file")
-    lines = source_text(file, text, file_encoding).split("\n")[
-        skip : skip + nlines if nlines else None
-    ]
-    if sep == "\n":
-        fields = list(filter(None, lines))
-    else:
-        dialect = Dialect(sep, quote, dec, comment_char)
-        rows = dialect.rows(dialect.plain("\n".join(lines)))
-        fields = [field for row in rows for field in row.fields]
+    lines = source_text(file, text, file_encoding).split("\n")[skip:]
+    fields = _fields(lines[: nlines or None], Dialect(sep, quote, dec, comment_char))
     models = list(what.data) if what.kind == "list" else [what]
     limit = nmax * len(models) if nmax > 0 else n if n > 0 else None
     values = object_array(islice(map(str.strip, fields) if strip_white else fields, limit))
@@ -69,6 +62,13 @@ def _scan(
         count, unit = len(values) // len(models), "record" if what.kind == "list" else "item"
         current_session().note(f"Read {count} {unit}{'s' * (count != 1)}\n")
     return Vector("list", object_array(columns), what.attrs) if what.kind == "list" else columns[0]
+
+
+def _fields(lines: list[str], dialect: Dialect) -> list[str]:
+    if dialect.sep == "\n":
+        return list(filter(None, lines))
+    rows = dialect.rows(dialect.plain("\n".join(lines)))
+    return [field for row in rows for field in row.fields]
 
 
 def _like(model: Vector, fields: Objects, na_strings: list[str], dec: str) -> Vector:

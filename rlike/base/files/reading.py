@@ -118,6 +118,15 @@ def _column_names(
         if len(names) < width:
             raise RlikeError(f"more columns ({width}) than column names ({len(names)})")
         return names, False, 0
+    names, has_row_names = _header_names(head, width, dialect, given)
+    header_end = head[0].line + sum(field.count("\n") for field in head[0].fields)
+    return ["row.names"] * has_row_names + names, has_row_names, header_end
+
+
+def _header_names(
+    head: list[Row], width: int, dialect: Dialect, given: list[str] | None
+) -> tuple[list[str], bool]:
+    """The names of a table that has a header, and whether its rows start with their own names."""
     if lines := title_lines(head):
         raise RlikeError(
             f"line {head[0].line} looks like a title, and line {lines + 1} like the header; "
@@ -126,7 +135,7 @@ def _column_names(
     names = given or [field.strip() for field in head[0].fields]
     if len(names) != len(head[0].fields):
         warn("header and 'col.names' are of different lengths")
-    if len(names) + is_one_short < width:
+    if len(names) + (len(head[0].fields) == width - 1) < width:
         line = next(row.line for row in head if len(row.fields) == width)
         raise RlikeError(
             f"more columns than column names: line {line} has {width} fields for {len(names)} "
@@ -135,8 +144,7 @@ def _column_names(
     has_row_names = len(names) < width
     if has_row_names and dialect.sep:
         has_row_names = _has_row_names(head[1:], width)
-    header_end = head[0].line + sum(field.count("\n") for field in head[0].fields)
-    return ["row.names"] * has_row_names + names, has_row_names, header_end
+    return names, has_row_names
 
 
 def _has_row_names(rows: list[Row], width: int) -> bool:

@@ -1,6 +1,6 @@
 """Data frames, factors and tables."""
 
-from rlike.base.frames import (  # noqa: F401
+from rlike.base.frames import (
     aggregation,
     ends,
     flat_tables,

@@ -1,6 +1,6 @@
 """Matrices and arrays: their shapes, products, decompositions and margins."""
 
-from rlike.base.matrices import binding, distances, products, scaling, solving, spectra  # noqa: F401
+from rlike.base.matrices import binding, distances, products, scaling, solving, spectra
 from rlike.base.matrices.covariance import cov, sd, var
 from rlike.base.vectors.r_vector import by_row_for_python
 

@@ -11,6 +11,7 @@ from rlike.base.vectors.operands import vector_operand
 from rlike.base.vectors.sequences import rep
 from rlike.errors import RlikeError
 from rlike.language import Dots, Function, r_function
+from rlike.language.forms import SpecialForm
 from rlike.numerics.arrays import Floats
 from rlike.values import (
     Value,
@@ -85,7 +86,7 @@ def _tcrossprod(x: Value, y: Value = None) -> Vector:
 def _outer(X: Value, Y: Value, FUN: Function | None = None, *, dots: Dots) -> Vector:
     left, right = (as_array(vector_operand(value, "outer")) for value in (X, Y))
     size = check_length(len(left) * len(right))
-    if FUN is None or getattr(FUN, "name", None) == "*":
+    if FUN is None or (isinstance(FUN, SpecialForm) and FUN.name == "*"):
         values = double(np.multiply.outer(_factor(right).data, _factor(left).data).ravel())
     else:
         pairs = rep(X, len(right)), rep(Y, each=len(left))

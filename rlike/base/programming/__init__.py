@@ -1,6 +1,6 @@
 """R's functions about R itself: packages, environments, classes, conditions and code."""
 
-from rlike.base.programming import (  # noqa: F401
+from rlike.base.programming import (
     attributes,
     calls,
     code,

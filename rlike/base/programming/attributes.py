@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import get_args
+
 import numpy as np
 
 from rlike.errors import RlikeError, UnsupportedError
@@ -10,6 +12,7 @@ from rlike.language.formula import Formula
 from rlike.numerics.arrays import is_plain_nan
 from rlike.syntax import deparse
 from rlike.values import (
+    Kind,
     Opaque,
     RowNames,
     Value,
@@ -31,16 +34,15 @@ from rlike.values import (
 
 _MODES = {"integer": "numeric", "double": "numeric", "symbol": "name", "language": "call"}
 _MODES |= dict.fromkeys(["closure", "special"], "function")
-_KINDS = {"numeric": "double"} | {
-    k: k for k in ("logical", "integer", "double", "character", "list")
-}
+_KINDS: dict[str, Kind] = {"numeric": "double", **{kind: kind for kind in get_args(Kind)}}
 
 
 def _attrs(x: Value) -> dict[str, Value]:
     if isinstance(x, Vector):
         rows = x.attrs.get("row.names")
-        is_numbered = isinstance(rows, RowNames) and rows.are_numbers
-        return x.attrs | {"row.names": integer(rows.labels)} if is_numbered else x.attrs  # type: ignore[union-attr]
+        if isinstance(rows, RowNames) and rows.are_numbers:
+            return x.attrs | {"row.names": integer(rows.labels)}
+        return x.attrs
     if not isinstance(x, Opaque) or isinstance(x, Function | Environment):
         return {}
     names = {"names": character(x.component_names())} if x.component_names() else {}
@@ -160,7 +162,7 @@ def _mode(x: Value) -> str:
 def _set_mode(x: Vector, value: str) -> Vector:
     if value not in _KINDS:
         raise UnsupportedError(f"the mode '{value}' is not supported")
-    return as_kind(x, _KINDS[value])  # type: ignore[arg-type]
+    return as_kind(x, _KINDS[value])
 
 
 @r_function("is.null")

@@ -203,9 +203,9 @@ def _next_method(generic: str | None = None, object: Value = None, dots: Dots | 
 
 def _generic_of(method: Closure, subject: Value, env: Environment) -> str:
     """The generic that a method belongs to, going by the name it was defined under."""
-    for scope in env.chain():
-        for name, value in scope.variables.items():
-            for suffix in (f".{each}" for each in dispatch_classes(subject)):
-                if value is method and name.endswith(suffix):
-                    return name.removesuffix(suffix)
+    bindings = (binding for scope in env.chain() for binding in scope.variables.items())
+    for name in (name for name, value in bindings if value is method):
+        for suffix in (f".{each}" for each in dispatch_classes(subject)):
+            if name.endswith(suffix):
+                return name.removesuffix(suffix)
     raise RlikeError("NextMethod() was called outside a method")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rlike.base.programming.environments import as_environment
 from rlike.errors import RlikeError
 from rlike.language import Dots, Environment, Promise, evaluate, r_function
@@ -114,8 +112,9 @@ def _bquote(expr: Promise, where: Value = ABSENT) -> Value:
     env = expr.env if where is ABSENT else as_environment(where, expr.env)
 
     def replacement(node: Node) -> Node | None:
-        is_marked = isinstance(node, Call) and node.name == "." and node.operands
-        return as_node(evaluate(node.operands[0], env)) if is_marked else None  # type: ignore[attr-defined]
+        if isinstance(node, Call) and node.name == "." and node.operands:
+            return as_node(evaluate(node.operands[0], env))
+        return None
 
     return from_node(substitute(expr.node, replacement))
 
@@ -150,8 +149,11 @@ def _is_expression(x: Value) -> bool:
     return type_of(x) == "expression"
 
 
-def _code_in(expr: Value) -> Any:
-    return Call(Symbol("{"), spell(expr).args) if type_of(expr) == "expression" else spell(expr)  # type: ignore[attr-defined]
+def _code_in(expr: Value) -> Node:
+    code = spell(expr)
+    if type_of(expr) == "expression" and isinstance(code, Call):
+        return Call(Symbol("{"), code.args)
+    return code
 
 
 @r_function("all.vars")

@@ -167,7 +167,9 @@ def _list2env(x: dict[str, Value], envir: Environment | None = None) -> Environm
 def _environment(fun: Value = None) -> Environment | None:
     if fun is None:
         return calling_environment()
-    return getattr(fun, "env", BASE if isinstance(fun, Function) else None)
+    if isinstance(fun, Closure | Formula):
+        return fun.env
+    return BASE if isinstance(fun, Function) else None
 
 
 @r_function("environment<-")

@@ -42,7 +42,7 @@ _APPLICATION = call("FUN", _ENTRY, Symbol("..."))
 def _entries(vector: Vector) -> Sequence[Value]:
     attrs = vector.element_attrs()
     if vector.kind == "list" or not attrs:
-        return as_kind(vector, "list").data  # type: ignore[return-value]
+        return as_kind(vector, "list").data.tolist()
     return [vector.pick(np.array([at]), attrs) for at in range(len(vector))]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from rlike.display import printer, render
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
-from rlike.language import Dots, Invisible, Promise, checked, r_constant, r_function
+from rlike.language import Builtin, Dots, Invisible, Promise, checked, r_constant, r_function
 from rlike.language.conversion import converter_for
 from rlike.session import current_session
 from rlike.values import (
@@ -60,8 +60,8 @@ def _set_option(name: str, value: Value) -> None:
     if name not in _HONOURED:
         session.state(_OtherOptions)[name] = value
         return
-    if name == "na.action" and hasattr(value, "name"):
-        value = character(value.name)  # type: ignore[union-attr]
+    if name == "na.action" and isinstance(value, Builtin):
+        value = character(value.name)
     setting = converter_for(_HONOURED[name], name)(value)
     if name in _LIMITS and not _LIMITS[name][0] <= setting <= _LIMITS[name][1]:
         raise RlikeError("invalid '{}' parameter, allowed {}...{}".format(name, *_LIMITS[name]))

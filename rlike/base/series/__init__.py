@@ -1,5 +1,5 @@
 """Time series, as far as regression needs them: their times, windows, lags and filters."""
 
-from rlike.base.series import lags, timing  # noqa: F401
+from rlike.base.series import lags, timing
 
 __all__: list[str] = []

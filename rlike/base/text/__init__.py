@@ -1,6 +1,6 @@
 """R's functions that print, format and work on text."""
 
-from rlike.base.text import (  # noqa: F401  # noqa: F401
+from rlike.base.text import (
     abbreviation,
     dates,
     formats,

@@ -57,12 +57,12 @@ def _shorten(name: str, length: int) -> str:
     words = [list(word) for word in name.split()]
     excess = sum(map(len, words)) - length
     for is_droppable, only_last in _PASSES:
-        for word in reversed(words):
-            for position in range(len(word) - 1, 0, -1):
-                is_in_reach = position == len(word) - 1 or not only_last
-                if excess > 0 and is_in_reach and is_droppable(word[position]):
-                    del word[position]
-                    excess -= 1
+        places = ((word, at) for word in reversed(words) for at in range(len(word) - 1, 0, -1))
+        for word, at in places:
+            is_in_reach = at == len(word) - 1 or not only_last
+            if excess > 0 and is_in_reach and is_droppable(word[at]):
+                del word[at]
+                excess -= 1
     # Spaces go last, from the right, and only as far as they must.
     spaces = max(0, -excess)
     texts = ["".join(word) for word in words]

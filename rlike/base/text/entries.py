@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, TypeVar
 
 import numpy as np
@@ -44,7 +44,7 @@ def recycled(entries: Sequence[Entry], count: int) -> Sequence[Entry]:
     return (list(entries) * -(-count // len(entries)))[:count]
 
 
-def common_length(*vectors: Sequence[Any]) -> int:
+def common_length(*vectors: Sized) -> int:
     """The length to which vectors are recycled, which is 0 if any is empty."""
     lengths = [len(vector) for vector in vectors]
     return max(lengths) if min(lengths) else 0

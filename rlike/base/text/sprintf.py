@@ -73,7 +73,7 @@ def sprintf(fmt: Vector, dots: Dots) -> Vector:
     if fmt.kind != "character":
         raise RlikeError("'fmt' is not a character vector")
     arguments = [as_vector(value) for value in dots.values]
-    count = common_length(fmt, *arguments)  # type: ignore[arg-type]
+    count = common_length(fmt, *arguments)
     if any(count % len(each) for each in (fmt, *arguments) if count):
         raise RlikeError("arguments of sprintf() cannot be recycled to the same length")
     if count and len(fmt) == 1 and fmt.data[0] is not None:

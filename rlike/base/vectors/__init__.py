@@ -1,6 +1,6 @@
 """Vectors: making, testing, ordering and summarising them."""
 
-from rlike.base.vectors import (  # noqa: F401
+from rlike.base.vectors import (
     calculus,
     combinatorics,
     comparison,

@@ -13,7 +13,7 @@ from rlike.base.vectors import quantiles, sequences
 from rlike.base.vectors.combine import combine
 from rlike.display import Matrix, as_result, render
 from rlike.language import checked
-from rlike.syntax import Node, call
+from rlike.syntax import Call, Node, call
 from rlike.values import Data, Value, Vector, double, spell, to_python, to_r
 
 Parameters = ParamSpec("Parameters")
@@ -35,11 +35,12 @@ class RVector(np.ndarray[Any, Any]):
         """R code for this vector, as a model's `Call:` shows it."""
         if self._is_negated:
             code = (-self).code
-            return call("-", call("(", code) if getattr(code, "name", None) == ":" else code)
+            is_range = isinstance(code, Call) and code.name == ":"
+            return call("-", call("(", code) if is_range else code)
         vector = self.__r_value__()
         if vector.kind != "integer":
             return spell(vector)
-        is_range = not self._is_listed and len(self) > 1 and (np.diff(self) == 1).all()
+        is_range = not self._is_listed and len(self) > 1 and bool((np.diff(self) == 1).all())
         return spell(vector if is_range else double(vector.data))
 
     def __neg__(self) -> RVector:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import fields
+from functools import partial
 from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
@@ -56,7 +57,7 @@ class _FittedFamily(Family):
 def estimate_shape(y: Floats, mu: Floats, weights: Floats, limit: int) -> Shape:
     """Newton's method on the likelihood for given means, from the estimate by moments."""
     theta = weights.sum() / (weights @ np.square(y / mu - 1))
-    digamma, trigamma = scipy.special.digamma, lambda x: scipy.special.polygamma(1, x)
+    digamma, trigamma = scipy.special.digamma, partial(scipy.special.polygamma, 1)
     for _ in range(max(limit - 1, 1)):
         theta = abs(theta)
         share = (y + theta) / (mu + theta)
@@ -232,4 +233,6 @@ def _render_comparison(table: Vector, style: PrintStyle) -> str:
         else character(format_numbers(column.data, style.digits, na=""))
         for column in table.data
     )
-    return "\n".join([*table.attrs["heading"].data, render(make_frame(texts, table.names))])
+    return "\n".join(
+        [*table.attrs["heading"].data, render(make_frame(texts, table.attrs["names"]))]
+    )

@@ -26,7 +26,7 @@ _TIMER = """
   count <- max(1, floor(0.01 / max(best, 1e-6)))
   for (round in seq_len(min(5, floor(budget / (count * best))))) best <- min(best, clock(count))
   spent <- proc.time() - before
-  c(best, spent[[1]] + spent[[2]] > 1.05 * spent[[3]] + 0.003)
+  c(best, abs(spent[[1]] + spent[[2]] - spent[[3]]) > 0.05 * spent[[3]] + 0.003)
 }
 pdf(NULL)
 """
@@ -79,7 +79,7 @@ class RealR:
         self.run("rm(list = ls(), .result)\n" + "\n".join(lines) + "\nNULL")
 
     def seconds(self, code, budget):
-        """The best time, and whether more than one thread was at work."""
+        """The best time, and whether processor and clock time differed, as they do with threads."""
         return self.run(f".time(quote({{ {code} }}), {budget})")
 
     def answer(self, answer):

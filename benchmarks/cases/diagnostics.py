@@ -25,7 +25,10 @@ def positive(rng, n):
 
 
 def of_fit(name, r, answer="result", target=2, count=30, **options):
-    data, options = partial(table, count=count), {"large": 200_000, **options}
+    data, options = (
+        partial(table, count=count),
+        {"large": 200_000 if target > 2 else 30_000, **options},
+    )
     return Case(name, data, r, answer=answer, target=target, setup=FITTED, **options)
 
 
@@ -67,9 +70,9 @@ CASES = [
     of_fit("dwtest", "dwtest(fit)", TEST),
     of_fit("bgtest", "bgtest(fit)", TEST),
     of_fit("resettest", "resettest(fit)", TEST),
-    of_fit("durbinWatsonTest", "set.seed(1); durbinWatsonTest(fit)", "result$p", large=5_000),
+    of_fit("durbinWatsonTest", "set.seed(1); durbinWatsonTest(fit)", "result$p", large=2_000),
     *(
-        Case(name, positive, r, answer=answer, large=100_000, setup=PACKAGES, tolerance=1e-4)
+        Case(name, positive, r, answer=answer, large=30_000, setup=PACKAGES, tolerance=1e-4)
         for name, r, answer in [
             ("leveneTest", "leveneTest(y ~ g, d)", "result[1, 2]"),
             ("powerTransform", "powerTransform(cbind(y, x1) ~ x2, d)", "result$lambda"),

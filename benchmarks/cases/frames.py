@@ -29,14 +29,14 @@ def with_file(rng, n):
     return variables | {"path": path}
 
 
-def case(name, code, answer="as.numeric(result)", data=survey):
+def case(name, code, answer="as.numeric(result)", data=survey, large=500_000):
     """These are not statistics, so the target is R's own speed."""
-    return Case(name, data, code, answer=answer, target=1)
+    return Case(name, data, code, answer=answer, large=large, target=1)
 
 
 CASES = [
-    case("read.csv", "read.csv(path)", "result$x", with_file),
-    case("write.csv", "write.csv(d, path)", "read.csv(path)$x", with_file),
+    case("read.csv", "read.csv(path)", "result$x", with_file, 1_000_000),
+    case("write.csv", "write.csv(d, path)", "read.csv(path)$x", with_file, 100_000),
     case("data.frame", "data.frame(a = d$x, b = d$g, c = 1)", "result$a"),
     case("factor", "factor(d$k)"),
     case("cut", "cut(d$x, 10)"),

@@ -164,7 +164,14 @@ CASES = [
         in_r=False,
     ),
     Case("describe.line", samples, "describe.line(x, y)", answer="result$slope", in_r=False),
-    Case("aov", samples, "summary(aov(y ~ g * b, d))", answer="result[[1]]$`Sum Sq`", small=90),
+    Case(
+        "aov",
+        samples,
+        "summary(aov(y ~ g * b, d))",
+        answer="result[[1]]$`Sum Sq`",
+        small=90,
+        large=200_000,
+    ),
     Case(
         "TukeyHSD",
         samples,

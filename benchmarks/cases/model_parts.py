@@ -19,7 +19,7 @@ def table(rng, n):
     return {"d": regression_table(rng, n, 3).assign(g=g, w=rng.uniform(0.5, 2, n))}
 
 
-def case(name, code=None, answer="result", large=200_000, setup=FITS, **options):
+def case(name, code=None, answer="result", large=100_000, setup=FITS, **options):
     """Without `code`, the name is the code."""
     name, code = (name, code) if code else (name.partition("(")[0], name)
     return Case(name, table, code, answer=answer, large=large, setup=setup, **options)
@@ -113,7 +113,7 @@ CASES = [
         large=20_000,
         tolerance=1e-4,
     ),
-    together("bcPower yjPower basicPower", "d$w, 0.3", "result", 200_000),
+    together("bcPower yjPower basicPower", "d$w, 0.3", "result", 100_000),
     case("logit and ilogit", "logit(faraway::ilogit(d$y))"),
-    together("psi.huber psi.hampel psi.bisquare", "d$y", "result", 200_000),
+    together("psi.huber psi.hampel psi.bisquare", "d$y", "result", 100_000),
 ]

@@ -135,7 +135,7 @@ def fit_case(name, data, formula, python_peers=(), arguments=None, **options):
             "fixest": f"print(summary({fixest})); NULL",
             **peers,
         },
-        **{"small": None, **options},
+        **{"small": None, "large": 1_000_000 if "target" in options else 300_000, **options},
     )
 
 
@@ -161,7 +161,7 @@ def verb_case(code, python, model="lm", answer="result", **options):
         answer,
         setup=setup,
         python_setup=fit_both,
-        **{"large": 200_000, **options},
+        **{"large": 100_000, **options},
     )
 
 
@@ -211,7 +211,7 @@ CASES = [
         partial(predictors, count=10),
         'sapply(names(d)[-1], function(x) AIC(update(fit, paste(". ~ . -", x))))',
         setup="fit <- lm(y ~ ., d)",
-        large=200_000,
+        large=100_000,
     ),
     Case(
         "print(summary)",
@@ -234,17 +234,17 @@ CASES = [
         large=200_000,
         target=10,
     ),
-    fit_case("500 predictors", partial(predictors, count=500), sum_of(500), large=20_000),
+    fit_case("500 predictors", partial(predictors, count=500), sum_of(500), large=5_000),
     fit_case("3 companies", partial(projects, companies=3), EFFORT, [statsmodels_ols], target=5),
     fit_case("50 companies", partial(projects, companies=50), EFFORT, target=100),
-    fit_case("nearly collinear", collinear, sum_of(20), tolerance=1e-6),
-    fit_case("three crossed factors", mixed, "y ~ a * b * c + x1", large=200_000),
-    fit_case("1,000 levels", partial(mixed, levels=[1000]), "y ~ a + x1 + x2", large=20_000),
+    fit_case("nearly collinear", collinear, sum_of(20), large=200_000, tolerance=1e-6),
+    fit_case("three crossed factors", mixed, "y ~ a * b * c + x1", large=50_000),
+    fit_case("1,000 levels", partial(mixed, levels=[1000]), "y ~ a + x1 + x2", large=5_000),
     fit_case(
         "many combinations",
         partial(mixed, levels=[30, 40, 50]),
         "y ~ a + b + c + x1",
-        large=200_000,
+        large=50_000,
     ),
     fit_case("a column of text", mixed, "y ~ text * x1 + x2", small=50),
     fit_case("Python strings", converted(lambda d: d.astype({"text": object})), "y ~ text * x1"),
@@ -254,7 +254,7 @@ CASES = [
         "y ~ text * x1 + gappy",
     ),
     fit_case("a Polars frame", converted(as_polars), "y ~ text * x1 + gappy"),
-    fit_case("poly and splines", mixed, "y ~ poly(x1, 3) + splines::ns(x2, 4)", large=500_000),
+    fit_case("poly and splines", mixed, "y ~ poly(x1, 3) + splines::ns(x2, 4)", large=200_000),
     fit_case("5% missing", mixed, "y ~ gappy + x2 + x3 + a", small=50),
     fit_case("weights", mixed, sum_of(5), arguments={"weights": "w"}, small=50),
     fit_case("subset", mixed, sum_of(5), arguments={"subset": "x1 > 0"}, small=50),
@@ -278,12 +278,14 @@ CASES = [
         lambda d: printed(rlike.summary(rlike.glm("count ~ a * x1 + b", rlike.poisson, d))),
         ESTIMATES,
         peers={"fixest": "print(summary(fixest::fepois(count ~ a * x1 + b, d))); NULL"},
+        large=200_000,
     ),
     Case(
         "lm() of three responses",
         mixed,
         "lm(cbind(y, x4, x5) ~ x1 + x2 + a, d)",
         answer="coef(result)",
+        large=200_000,
     ),
     Case(
         "lm.fit",

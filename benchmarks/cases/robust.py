@@ -108,6 +108,7 @@ CASES = [
         "coef(result)",
         setup="library(MASS)",
         peers={"statsmodels": statsmodels_rlm},
+        large=200_000,
     ),
     Case(
         "rlm, MM",

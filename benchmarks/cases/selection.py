@@ -72,7 +72,7 @@ CASES = [
         'step(lm(y ~ 1, d), formula(fit), direction = "forward", trace = 0)',
         lambda d, fit: rlike.lm("y ~ 1", d).step(fit, direction="forward", trace=0),
         "coef(result)",
-        large=20_000,
+        large=5_000,
     ),
     on_fit(
         "stepAIC",
@@ -80,7 +80,7 @@ CASES = [
         lambda d, fit: rlike.step_aic(fit, direction="both", trace=0),
         "coef(result)",
         library="MASS",
-        large=20_000,
+        large=5_000,
     ),
     on_fit(
         "aicc",
@@ -120,7 +120,7 @@ CASES = [
         setup="fit <- glm(y > 0 ~ ., binomial, d)",
         python_setup=lambda d: {"fit": rlike.glm("y > 0 ~ .", "binomial", d)},
         small=100,
-        large=20_000,
+        large=10_000,
     ),
     Case(
         "regsubsets",
@@ -157,6 +157,6 @@ CASES = [
         "result$delta",
         setup="library(boot); fit <- glm(y ~ ., data = d)",
         python_setup=lambda d: {"fit": rlike.glm("y ~ .", data=d)},
-        large=100_000,
+        large=30_000,
     ),
 ]

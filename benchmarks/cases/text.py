@@ -18,7 +18,7 @@ def records(rng, n):
 
 def case(name, code, answer="nchar(result)", target=1, **more):
     """The target for work on text, which is not statistics, is R's own speed."""
-    return Case(name, records, code, answer=answer, target=target, **more)
+    return Case(name, records, code, answer=answer, target=target, **{"large": 200_000, **more})
 
 
 LABELS = 'labels <- paste0(d$g, "-", d$k)'

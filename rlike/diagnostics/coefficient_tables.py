@@ -253,3 +253,19 @@ def _calls(models: tuple[Data, ...]) -> str:
         width = current_session().options.width - 4
         texts.append("\n  ".join(re.findall(rf".{{0,{width - 1}}}(?:[ ,=]|.$)|[^ ,=]+.?", text)))
     return "\n".join(["Calls:", *texts, "", ""])
+
+
+@r_method("logLik", on="coeftest")
+def _log_lik(object: Vector) -> Any:
+    return object.attrs.get("logLik")
+
+
+@r_method("nobs", on="coeftest")
+def _nobs(object: Vector) -> Any:
+    return object.attrs.get("nobs")
+
+
+@r_method("df.residual", on="coeftest")
+def _df_residual(object: Vector) -> Any:
+    df = object.attrs["df"]
+    return df if np.isfinite(df.data[0]) else None

@@ -48,7 +48,16 @@ class ModelBootstrap(Bootstrap):
     """A bootstrap whose replicates have the names of the statistics."""
 
     def component(self, name: str) -> Any:
-        return make_matrix(self.t, None, _names(self)) if name == "t" else super().component(name)
+        return (
+            make_matrix(self.t, None, statistic_names(self))
+            if name == "t"
+            else super().component(name)
+        )
+
+    def component_names(self) -> tuple[str, ...]:
+        return tuple(
+            name for name in super().component_names() if name not in ("data", "statistic")
+        )
 
 
 @r_function("Boot", package="car")
@@ -102,8 +111,9 @@ def _on_residuals(fit: LinearFit) -> Callable[[Ints], LinearFit]:
     return refit
 
 
-def _names(result: Bootstrap) -> list[str]:
-    names = to_r(result.t0).names
+def statistic_names(result: Bootstrap) -> list[str]:
+    """car numbers the statistics unless `Boot` made them."""
+    names = to_r(result.t0).names if isinstance(result, ModelBootstrap) else None
     return [str(j + 1) for j in range(result.t.shape[1])] if names is None else names.tolist()
 
 
@@ -123,7 +133,7 @@ def _summary(object: Bootstrap, parm: Data = None, high_moments: bool = False) -
         scores = [(each - each.mean()) / each.std(ddof=1) for each in replicates]
         columns["bootSkew"] = np.array([np.mean(each**3) for each in scores])
         columns["bootKurtosis"] = np.array([np.mean(each**4) - 3 for each in scores])
-    names = _names(object)
+    names = statistic_names(object)
     chosen = positions_of(parm, names, "statistic")
     rows = character(names[j] for j in chosen)
     table = make_frame([double(each[chosen]) for each in columns.values()], list(columns), rows)
@@ -141,7 +151,7 @@ def _render_summary(table: Vector, style: PrintStyle) -> str:
 
 @r_method("vcov", on=Bootstrap)
 def _vcov(object: Bootstrap) -> Vector:
-    names = to_r(object.t0).names if isinstance(object, ModelBootstrap) else None
+    names = statistic_names(object) if isinstance(object, ModelBootstrap) else None
     complete = object.t[~np.isnan(object.t).any(axis=1)]
     return make_matrix(np.atleast_2d(np.cov(complete.T)), names, names)
 
@@ -150,7 +160,7 @@ def _vcov(object: Bootstrap) -> Vector:
 def _confint(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
 ) -> Vector:
-    levels, names = np.sort(as_floats(to_r(level))), _names(object)
+    levels, names = np.sort(as_floats(to_r(level))), statistic_names(object)
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise RlikeError("'level' must lie between 0 and 1")
     chosen = positions_of(parm, names, "statistic")
@@ -187,7 +197,7 @@ def _estimates_with_limits(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
 ) -> Vector:
     found = _confint(object, parm, level, type)
-    estimates = to_r(object.t0).data[positions_of(parm, _names(object), "statistic")]
+    estimates = to_r(object.t0).data[positions_of(parm, statistic_names(object), "statistic")]
     rows, columns = found.dimnames or ()
     table = make_matrix(np.column_stack([estimates, found.array]), rows, ["Estimate", *columns])
     return table.with_attrs({name: found.attrs[name] for name in ("class", "type")})

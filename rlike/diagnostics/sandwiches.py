@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,13 +11,13 @@ import numpy as np
 from rlike.diagnostics.auxiliary import data_of, frame_beside
 from rlike.diagnostics.deletions import Deletions, kept_design, linear, prior_weights
 from rlike.display import Matrix
-from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.errors import RlikeError, warn
 from rlike.language import Formula, as_formula, one_of, r_function
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.reduction import reduce_rows
-from rlike.values import Data, encode, to_floats, to_vector
+from rlike.values import Data, Vector, encode, to_floats, to_vector
 
 WhiteType: TypeAlias = Literal["hc3", "hc0", "hc1", "hc2", "hc4"]
 SandwichType: TypeAlias = Literal["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"]
@@ -124,40 +125,56 @@ def vcov_cl(
 ) -> Matrix:
     """Covariances that allow any correlation among the rows of a cluster.
 
-    cluster: a label for each row, or a formula such as "~ firm".
+    cluster: a label for each row, or a formula such as "~ firm" or "~ firm + year".
     type: "HC1" for a linear model and "HC0" for a generalised one, unless given.
     """
     fit = _with_residuals(x, "vcovCL")
-    codes, scores = _cluster_codes(fit, cluster), _scores(fit)
-    design, size = kept_design(fit), int(codes.max()) + 1
-    sums = np.column_stack(
-        [
-            np.bincount(codes, design.select([j]).dense()[:, 0] * scores, size)
-            for j in range(design.n_columns)
-        ]
-    )
+    groupings, shares = _cluster_codes(fit, cluster), _shares(fit)
+    meat = np.zeros((shares.shape[1],) * 2)
+    # With several groupings, rows that share more than one are counted once: Cameron et al. (2011).
+    for size in range(1, len(groupings) + 1):
+        for chosen in combinations(groupings, size):
+            codes = (
+                np.unique(np.column_stack(chosen), axis=0, return_inverse=True)[1].ravel()
+                if size > 1
+                else chosen[0]
+            )
+            meat -= (-1) ** size * _cluster_products(shares, codes, cadjust)
+    default = "HC0" if isinstance(fit, GeneralizedFit) else "HC1"
+    if (type or default) == "HC1":
+        meat *= (fit.n_observations - 1) / fit.residual_df
+    bread = fit.solution.unscaled_covariance
+    return Matrix.of(bread @ meat @ bread, fit.kept_names, fit.kept_names)
+
+
+def _shares(fit: LinearFit) -> Floats:
+    """Each row's share of each normal equation."""
+    return kept_design(fit).dense() * _scores(fit)[:, None]
+
+
+def _cluster_products(shares: Floats, codes: Ints, adjust: bool) -> Floats:
     count = np.count_nonzero(np.bincount(codes))
     if count < 2:
         raise RlikeError("'vcovCL' needs at least two clusters")
-    scale = count / (count - 1) if cadjust else 1.0
-    default = "HC0" if isinstance(fit, GeneralizedFit) else "HC1"
-    if one_of("type", type or default, Literal["HC0", "HC1"]) == "HC1":
-        scale *= (fit.n_observations - 1) / fit.residual_df
-    half = sums @ fit.solution.unscaled_covariance
-    return Matrix.of(scale * (half.T @ half), fit.kept_names, fit.kept_names)
+    sums = np.array([np.bincount(codes, column) for column in shares.T])
+    return sums @ sums.T * (count / (count - 1) if adjust else 1.0)
 
 
-def _cluster_codes(fit: LinearFit, cluster: Data) -> Ints:
+def _cluster_codes(fit: LinearFit, cluster: Data) -> list[Ints]:
     if cluster is None:
-        return np.arange(fit.frame.n_rows)
+        return [np.arange(fit.frame.n_rows)]
     if isinstance(cluster, Formula | str):
         columns = list(frame_beside(fit, as_formula(cluster), data_of(fit)).columns)
     else:
         given = to_vector(cluster)
         columns = given.data.tolist() if given.kind == "list" else [given]
-    if len(columns) != 1:
-        raise UnsupportedError("vcovCL supports clustering by one variable only")
-    codes, omitted = encode(columns[0])[0], fit.frame.omitted
+    if not columns:
+        raise RlikeError("'cluster' has no variables")
+    return [_codes_of_fitted_rows(fit, column) for column in columns]
+
+
+def _codes_of_fitted_rows(fit: LinearFit, labels: Vector) -> Ints:
+    codes, omitted = encode(labels)[0], fit.frame.omitted
     if omitted is not None and len(codes) == len(omitted.all_row_names):
         codes = np.delete(codes, omitted.positions)
     if len(codes) != fit.frame.n_rows or codes.min() < 0:
@@ -175,7 +192,7 @@ def newey_west(
     first-order vector autoregression explains; `adjust` multiplies by n / (n - k).
     """
     fit = _with_residuals(x, "NeweyWest")
-    shares = kept_design(fit).dense() * _scores(fit)[:, None]
+    shares = _shares(fit)
     count, bread = len(shares), fit.solution.unscaled_covariance
     if prewhite:
         carried = np.linalg.lstsq(shares[:-1], shares[1:])[0]

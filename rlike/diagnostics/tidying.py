@@ -21,6 +21,7 @@ from rlike.models.fit import refuse_object
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.likelihood import aic, bic, log_lik
 from rlike.models.linear import LinearFit
+from rlike.models.multiple import MultipleFit
 from rlike.models.summaries import CoefficientSummary, LinearSummary, coefficient_tests, summary_lm
 from rlike.models.uncertainty import confint, confint_lm
 from rlike.numerics.arrays import NA
@@ -85,6 +86,8 @@ def tidy(
         or (isinstance(x, LinearFit) and not isinstance(x, AovFit))
     ):
         return tidy_table(_coefficients(value, conf_level if conf_int else None, exponentiate))
+    if isinstance(x, MultipleFit) and not exponentiate:
+        return tidy_table(_by_response(x, conf_level if conf_int else None))
     if exponentiate:
         raise RlikeError("'exponentiate' applies only to tables of coefficients")
     if isinstance(x, AovFit):
@@ -121,6 +124,15 @@ def _coefficients(source: Any, level: float | None, exponentiate: bool) -> Colum
         "term": character(names),
         **{name: double(each.copy()) for name, each in numbers.items()},
     }
+
+
+def _by_response(model: MultipleFit, level: float | None) -> Columns:
+    parts = [_coefficients(fit, level, False) for fit in model.fits]
+    stacked = {
+        name: Vector(first.kind, np.concatenate([part[name].data for part in parts]))
+        for name, first in parts[0].items()
+    }
+    return {"response": character(np.repeat(model.titles, model.design.n_columns)), **stacked}
 
 
 def _analysis(table: Vector) -> Columns:
@@ -196,6 +208,10 @@ def glance(x: Data) -> pd.DataFrame:
     """One row of figures about the whole of a model or a test."""
     if "htest" in class_of(to_r(x)):
         return tidy(x)
+    if "anova" in class_of(table := to_r(x)):
+        last = np.array([table.n_rows - 1])
+        pairs = {"deviance": table.get("RSS"), "df.residual": table.get("Res.Df")}
+        return tidy_table({name: each.take(last) for name, each in pairs.items() if each})
     fit = x._fit if isinstance(x, LinearSummary) else linear(x, "glance")
     sizes = {"df.residual": integer(fit.residual_df), "nobs": integer(fit.n_observations)}
     if isinstance(x, LinearSummary):

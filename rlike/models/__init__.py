@@ -16,6 +16,7 @@ from rlike.models.accessors import (
     weights,
 )
 from rlike.models.analysis_of_variance import anova
+from rlike.models.discriminants import lda, qda
 from rlike.models.generalized import (
     analysis_of_deviance,
     doses,
@@ -68,6 +69,7 @@ __all__ = [
     "get_call",
     "glm_control",
     "inverse_gaussian",
+    "lda",
     "log_lik",
     "negative_binomial",
     "nobs",
@@ -75,6 +77,7 @@ __all__ = [
     "predict",
     "predict_glm",
     "predict_lm",
+    "qda",
     "quasi",
     "quasibinomial",
     "quasipoisson",

@@ -10,11 +10,12 @@ import numpy as np
 
 from rlike.display import PrintStyle, Table, printer, render
 from rlike.errors import warn
-from rlike.language import r_function, written
+from rlike.language import r_function, r_method, written
 from rlike.models.fit import refuse_object
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
+from rlike.session import current_session
 from rlike.syntax import deparse
 from rlike.values import Data, Vector, character, double, integer, make_unique, to_r
 
@@ -108,3 +109,10 @@ def information_criterion(
         warn("models are not all fitted to the same number of observations")
     labels = make_unique(deparse(written("model", model)) for model in models)
     return Table.of({"df": dfs, name: scores}, labels)
+
+
+@r_method("str", on="logLik", invisible=True)
+def _structure(object: Vector) -> None:
+    numbers = ", ".join(format_numbers(object.data, max(2, current_session().options.digits - 3)))
+    df = format_numbers(object.attrs["df"].data)[0]
+    current_session().write(f"Class 'logLik' : {numbers} (df={df})\n")

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rlike.diagnostics.deletions import linear
+from rlike.diagnostics.estimates import Estimates
 from rlike.display import Matrix
 from rlike.errors import RlikeError
-from rlike.graphics.coordinates import pair
+from rlike.graphics.coordinates import named, pair, rows_by_group
 from rlike.graphics.device import current_panel
-from rlike.graphics.marks import Lines, Points
+from rlike.graphics.marks import Lines, Pen, Points
 from rlike.graphics.page import Panel
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
@@ -19,13 +20,14 @@ from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import Floats
-from rlike.plots.panels import FIT, add_points, blank
+from rlike.plots.panels import FIT, add_points, blank, group_style
 from rlike.values import Data, to_floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SEGMENTS = 51
+_ROBUST_DF, _MOST_STEPS = 5, 25
 
 
 def _outlines(centre: Floats, shape: Floats, levels: Data, df: float) -> dict[str, Floats]:
@@ -60,13 +62,14 @@ def confidence_ellipse(
     model: LinearFit,
     which_coef: Data = None,
     *,
+    vcov: Data = None,
     levels: Data = 0.95,
     add: bool = False,
     ax: Axes | None = None,
     **pars: Data,
 ) -> Plotted:
     """Draw the joint confidence region of two coefficients: by default the first two slopes."""
-    fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "scheffe dfn l vcov_")
+    fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "scheffe dfn l L")
     names, first = fit.kept_names, int(fit.frame.terms.intercept and fit.solution.rank > 2)
     chosen = (
         [first, first + 1] if which_coef is None else positions_of(which_coef, names, "coefficient")
@@ -74,7 +77,7 @@ def confidence_ellipse(
     if len(chosen) != 2 or max(chosen) >= len(names):
         raise RlikeError("a confidence ellipse needs two coefficients")
     centre = fit.estimates[fit.solution.kept][chosen]
-    shape = fit.dispersion * fit.solution.unscaled_covariance[np.ix_(chosen, chosen)]
+    shape = Estimates.of(fit, vcov).covariance[np.ix_(chosen, chosen)]
     outlines = _outlines(centre, shape, levels, fit.test_df)
     x, y = np.vstack(list(outlines.values())).T
     xlab, ylab = (f"{names[each]} coefficient" for each in chosen)
@@ -82,24 +85,67 @@ def confidence_ellipse(
     return _draw(panel, centre, outlines, style)
 
 
+def add_data_ellipses(
+    panel: Panel, x: Floats, y: Floats, pen: Pen, levels: Data, robust: bool
+) -> None:
+    """Add the ellipses of a cloud of points, made on the scales of the axes."""
+    points = np.column_stack([panel.x.linear(x), panel.y.linear(y)])
+    points = points[np.isfinite(points).all(axis=1)]
+    for outline in _outlines(*_spread(points, None, robust), levels, len(points) - 1).values():
+        panel.add(Lines(panel.x.restored(outline[:, 0]), panel.y.restored(outline[:, 1]), pen))
+
+
+def _spread(points: Floats, weights: Floats | None, robust: bool) -> tuple[Floats, Floats]:
+    """The centre and covariances; if `robust`, those of a t distribution, as by `cov.trob`."""
+    weights = np.ones(len(points)) if weights is None else weights
+    centre = np.average(points, axis=0, weights=weights)
+    if not robust:
+        return centre, np.cov(points.T, aweights=weights)
+    shares = weights * (1 + 2 / _ROBUST_DF)
+    for _ in range(_MOST_STEPS):
+        deviations, before = points - centre, shares
+        inverse = np.linalg.pinv(deviations.T * shares @ deviations / shares.sum())
+        distances = (deviations @ inverse * deviations).sum(axis=1)
+        shares = weights * (_ROBUST_DF + 2) / (_ROBUST_DF + distances)
+        centre = np.average(points, axis=0, weights=shares)
+        if (np.abs(shares - before) < 0.01).all():
+            break
+    return centre, deviations.T * shares @ deviations / weights.sum()
+
+
 @r_function("dataEllipse", package="car", invisible=True)
 def data_ellipse(
     x: Data,
     y: Data = None,
+    groups: Data = None,
     *,
+    weights: Data = None,
     levels: Data = (0.5, 0.95),
-    add: bool = False,
+    plot_points: bool = True,
+    add: bool | None = None,
+    robust: bool = False,
     ax: Axes | None = None,
     **pars: Data,
 ) -> Plotted:
     """Plot points with the ellipses that would hold these shares of a normal population."""
-    (across, up), style = pair(x, y), Style(pars, "grid", "groups robust=FALSE weights id=FALSE")
+    (across, up), style = pair(x, y), Style(pars, "grid", "id=FALSE data")
     points = np.column_stack([across.numbers, up.numbers])
-    points = points[np.isfinite(points).all(axis=1)]
-    centre = points.mean(axis=0)
-    outlines = _outlines(centre, np.cov(points.T), levels, len(points) - 1)
-    if add:
-        return _draw(current_panel(ax), centre, outlines, style)
-    wide, tall = np.vstack([points, *outlines.values()]).T
-    panel = blank(wide, tall, style, across.name, up.name, ax=ax)
-    return _draw(add_points(panel, points[:, 0], points[:, 1], style), centre, outlines, style)
+    is_finite = np.isfinite(points).all(axis=1)
+    by = [] if groups is None else [named("groups", groups)]
+    members = {name: rows[is_finite[rows]] for name, rows in rows_by_group(by, len(points)).items()}
+    found = {}
+    for name, rows in members.items():
+        own = None if weights is None else to_floats(weights)[rows]
+        centre, shape = _spread(points[rows], own, robust)
+        found[name] = centre, _outlines(centre, shape, levels, len(rows) - 1)
+    edges = [outline for _, outlines in found.values() for outline in outlines.values()]
+    wide, tall = np.vstack([points[is_finite], *edges]).T
+    is_added = not plot_points if add is None else add
+    panel = current_panel(ax) if is_added else blank(wide, tall, style, across.name, up.name, ax=ax)
+    values = {}
+    for index, (name, rows) in enumerate(members.items()):
+        own_style = group_style(style, index) if by else style
+        if plot_points:
+            add_points(panel, points[rows, 0], points[rows, 1], own_style)
+        values[name] = _draw(panel, *found[name], own_style).value
+    return Plotted(panel.page, values if by else values[""])

@@ -23,6 +23,7 @@ from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Formula, Promise, as_formula, r_function
 from rlike.numerics.arrays import Floats, Ints
+from rlike.plots.ellipses import add_data_ellipses
 from rlike.plots.identification import Identified, Labelling, identified, settings_of
 from rlike.plots.named_outliers import draw_labelled_boxes, outlier_names
 from rlike.plots.panels import (
@@ -139,9 +140,18 @@ def add_clouds(
     """Draw each group. Gives each labelled point's position in its group and in the sample."""
     line = settings_of(style.value("reg_line"), "regLine", "col lty lwd")
     smooth = smoothing(style.value("smooth"), spread=not sample.grouped_by)
+    ellipse = settings_of(style.value("ellipse") or False, "ellipse", "levels robust")
     labelling, found = Labelling.of(style.value("id"), sample.names, "mahal"), []
     for index, rows in enumerate(sample.groups.values()):
         _add_cloud(panel, x[rows], y[rows], group_style(style, index), line, smooth)
+        if ellipse is not None:
+            levels, robust = (
+                ellipse.get("levels", (0.5, 0.95)),
+                Style({}, **ellipse).flag("robust", True),
+            )
+            add_data_ellipses(
+                panel, x[rows], y[rows], group_style(style, index).pen(), levels, robust
+            )
         if labelling.methods:
             found += [(own, rows[own]) for own in labelling.on(rows).label(panel, x[rows], y[rows])]
     return found
@@ -191,9 +201,7 @@ def scatterplot(
 
     With `id=True`, labels and returns the two points of each group that lie furthest out.
     """
-    style = Style(
-        pars, "grid", "ellipse=FALSE by_groups jitter", reg_line=reg_line, smooth=smooth, id=id
-    )
+    style = Style(pars, "grid ellipse", "by_groups jitter", reg_line=reg_line, smooth=smooth, id=id)
     by = [] if groups is None else [named("groups", groups)]
     if is_formula(x):
         sample = Sample.of_formula(x, y if data is None else data, subset, by)

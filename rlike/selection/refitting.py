@@ -24,7 +24,9 @@ from rlike.values import Data
 
 def selectable(model: Data, verb: str) -> LinearFit:
     """The model, if it is one whose terms can be compared by their likelihood."""
-    if not isinstance(model, LinearFit) or model.r_class[0] not in ("lm", "aov", "glm"):
+    # These two keep a negative binomial's theta as it is; in MASS the others estimate it afresh.
+    kinds = ("lm", "aov", "glm", *["negbin"] * (verb in ("drop1", "add1")))
+    if not isinstance(model, LinearFit) or model.r_class[0] not in kinds:
         refuse_object(verb, model)
     return model
 

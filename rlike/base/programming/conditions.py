@@ -10,7 +10,7 @@ from rlike.errors import RlikeError, UnsupportedError, handling_warnings, warn
 from rlike.language import Dots, Function, Invisible, Promise, r_function
 from rlike.language.evaluator import Jump, run
 from rlike.session import current_session
-from rlike.syntax import call, deparse
+from rlike.syntax import Call, call, deparse
 from rlike.values import Value, Vector, as_strings, character, inherits, named_list
 
 
@@ -67,9 +67,14 @@ def _warning(dots: Dots, call: bool = True, immediate: bool = False) -> str:
     return message
 
 
-@r_function("stopifnot", invisible=True, lacks="exprs exprObject local")
-def _stopifnot(dots: Dots) -> None:
-    for name, promise in zip(dots.names, dots.promises, strict=True):
+@r_function("stopifnot", invisible=True, lacks="exprObject local")
+def _stopifnot(dots: Dots, *, exprs: Promise | None = None) -> None:
+    claims = list(zip(dots.names, dots.promises, strict=True))
+    if exprs is not None:
+        code = exprs.node
+        lines = code.operands if isinstance(code, Call) and code.name == "{" else [code]
+        claims += [(None, Promise(line, exprs.env)) for line in lines]
+    for name, promise in claims:
         value = promise.force()
         if not (isinstance(value, Vector) and value.kind == "logical" and (value.data == 1).all()):
             is_many = isinstance(value, Vector) and value.kind == "logical" and len(value) > 1

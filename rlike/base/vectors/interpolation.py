@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import count_operand, numeric_operand
-from rlike.display import call_text
+from rlike.base.vectors.operands import count_operand, numeric_operand, without_na
+from rlike.display import PrintStyle, call_text, printer, render
 from rlike.errors import RlikeError, warn
 from rlike.language import Builtin, Dots, Function, call_function, r_function, r_method, written
 from rlike.numerics.arrays import NA, Floats, without_na
 from rlike.session import current_session
 from rlike.syntax import Node, call
-from rlike.values import Value, Vector, as_floats, double
+from rlike.values import Value, Vector, as_floats, character, double
 
 Method = Literal["linear", "constant"]
 Ties = Literal["ordered"] | Function | None
@@ -155,3 +155,17 @@ def _knots(fn: Ecdf) -> Floats:
 @r_method("quantile", on=Ecdf)
 def _quantile_of_ecdf(x: Ecdf, dots: Dots) -> Value:
     return call_function("quantile", double(x.sample), dots)
+
+
+@r_method("summary", on=Ecdf)
+def _summary_of_ecdf(object: Ecdf) -> Vector:
+    summary = call_function("summary", double(object.knots))
+    heading = f"Empirical CDF:\t  {len(object.knots)} unique values with summary\n"
+    marks = {"header": character(heading), "class": character("summary.ecdf")}
+    return summary.with_attrs(marks)
+
+
+@printer("summary.ecdf")
+def _render_summary(summary: Vector, style: PrintStyle) -> str:
+    marks = {"header": None, "class": character(["summaryDefault", "table"])}
+    return summary.attrs["header"].data[0] + render(summary.with_attrs(marks), digits=style.digits)

@@ -20,7 +20,17 @@ from rlike.numerics.decimals import format_numbers
 from rlike.numerics.links import LINKS, Curve
 from rlike.numerics.variances import VARIANCES, variance_function
 from rlike.syntax import Constant, Node, Symbol, call, deparse, parse_expression
-from rlike.values import Data, Record, Vector, as_floats, as_strings, is_string, record
+from rlike.values import (
+    Data,
+    Record,
+    Vector,
+    as_floats,
+    as_strings,
+    character,
+    is_string,
+    named_list,
+    record,
+)
 
 _FIXED_DISPERSION = ("binomial", "poisson")
 
@@ -192,3 +202,10 @@ def as_family(given: Data) -> Family:
     if not isinstance(given, Family):
         raise RlikeError("'family' must be a family, such as binomial or poisson(link = \"sqrt\")")
     return given
+
+
+@r_function("make.link", package="stats")
+def _make_link(link: str) -> Vector:
+    family = _family("quasi", link, "constant")
+    curves = {name: family.component(name) for name in ("linkfun", "linkinv", "mu.eta")}
+    return named_list(curves | {"name": character(link)}, ["link-glm"])

@@ -17,6 +17,7 @@ from rlike.display import (
     render_coefficients,
     render_table,
 )
+from rlike.display.coefficients import shared_decimals
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method, written
 from rlike.models.accessors import df_residual, get_call, nobs
@@ -157,19 +158,23 @@ def sumary(object: Data) -> CoefficientSummary:
     fit = linear(object, "sumary")
     rank, aliased = fit.solution.rank, len(fit.estimates) - fit.solution.rank
     places = max(0, current_session().options.digits - 2)
+
+    def figure(value: float) -> str:
+        return format_numbers(round_decimals(np.array([value]), places), nsmall=places)[0]
+
     if isinstance(fit, GeneralizedFit):
         summary, aliased = summary_glm(fit), 0  # faraway mentions them only for an lm.
         null, residual = fit.null_deviance, fit.residual_deviance
         footer = (
-            f"Dispersion parameter = {fit.dispersion:.{places}f}\n"
+            f"Dispersion parameter = {figure(fit.dispersion)}\n"
             * (fit.dispersion != 1)
-            + f"n = {fit.n_observations} p = {rank}\nDeviance = {residual:.{places}f} "
-            f"Null Deviance = {null:.{places}f} (Difference = {null - residual:.{places}f}) \n"
+            + f"n = {fit.n_observations} p = {rank}\nDeviance = {figure(residual)} "
+            f"Null Deviance = {figure(null)} (Difference = {figure(null - residual)}) \n"
         )
     else:
         summary = summary_lm(fit)
         footer = (
-            f"n = {fit.n_observations}, p = {rank}, Residual SE = {summary.sigma:.{places}f}, "
+            f"n = {fit.n_observations}, p = {rank}, Residual SE = {figure(summary.sigma)}, "
             f"R-Squared = {summary.r_squared:.2f}\n"
         )
     table = to_r(summary.coefficients)
@@ -239,7 +244,9 @@ def _comparison_texts(table: Floats, with_errors: bool, digits: int) -> Objects:
     texts = np.full(table.shape, "", object)
     for block, numbers in zip(texts, table, strict=True):
         sizes = numbers[: 1 + with_errors]
-        block[: len(sizes)].flat = format_numbers(sizes.ravel(), digits)
+        block[: len(sizes)].flat = format_numbers(
+            round_decimals(sizes.ravel(), shared_decimals(sizes, digits)), digits
+        )
     texts[:, 2].flat = format_numbers(round_decimals(table[:, 2].ravel(), 2))
     texts[:, 3].flat = format_pvalues(table[:, 3].ravel(), max(1, digits - 1))
     texts[np.isnan(table)] = ""

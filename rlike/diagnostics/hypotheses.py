@@ -11,12 +11,13 @@ import scipy
 
 from rlike.base.matrices.construction import as_matrix
 from rlike.base.text.patterns import grep
+from rlike.diagnostics.auxiliary import regress
 from rlike.diagnostics.equations import read_equation, write_equation
 from rlike.diagnostics.estimates import Estimates, whiten
 from rlike.diagnostics.term_tests import white_covariance
 from rlike.display import AnovaTable, call_text, render
 from rlike.errors import RlikeError, UnsupportedError
-from rlike.language import Formula, as_formula, one_of, r_function
+from rlike.language import Formula, as_formula, call_function, one_of, r_function
 from rlike.models.accessors import coef, df_residual
 from rlike.models.analysis_of_variance import falls, model_lines
 from rlike.models.distributions import f_tail
@@ -29,6 +30,7 @@ from rlike.models.term_effects import positions_of
 from rlike.models.updating import update
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session
+from rlike.syntax import deparse
 from rlike.values import (
     Data,
     Vector,
@@ -182,7 +184,11 @@ def _sequence(first: Data, others: Sequence[Data], verb: str) -> list[Fit]:
     """Each model is given whole, or as a change to the one before: a formula, or terms to drop."""
     fits = [_model(first, verb)]
     for given in others or [". ~ 1"]:
-        fits.append(given if isinstance(given, Fit) else update(fits[-1], _change(fits[-1], given)))
+        last = fits[-1]
+        if not isinstance(given, Fit):
+            given = update(last, _change(last, given))
+            given = _on_rows_of(given, last) if verb == "waldtest" else given
+        fits.append(given)
     if len({fit.response_label for fit in fits}) > 1:
         raise RlikeError("the models do not all have the same response")
     if len({fit.frame.n_rows for fit in fits}) > 1:
@@ -191,6 +197,17 @@ def _sequence(first: Data, others: Sequence[Data], verb: str) -> list[Fit]:
             "drop the rows with missing values first"
         )
     return fits
+
+
+def _on_rows_of(fit: Fit, other: Fit) -> Fit:
+    """Dropping a variable can bring back rows that it was missing in. lmtest leaves them out.
+
+    Its `lrtest` leaves out the wrong ones, so there a difference in rows stays an error.
+    """
+    if fit.frame.n_rows <= other.frame.n_rows or not isinstance(fit, LinearFit):
+        return fit
+    rows = np.flatnonzero(np.isin(fit.frame.row_names.data, other.frame.row_names.data))
+    return fit.refit(fit.frame.take(rows), fit.design.take(rows), fit.recipe)
 
 
 def _change(fit: Fit, given: Data) -> Formula:
@@ -236,6 +253,7 @@ def lrtest(object: Data, *others: Data) -> AnovaTable:
     values, dfs = np.array(likelihoods), np.array([each.df for each in likelihoods], float)
     steps = np.diff(dfs)
     tests = _tested("Chisq", 2 * np.abs(np.diff(values)), np.abs(steps), steps)
+    tests = {name: np.where(np.isnan(each), NA, each) for name, each in tests.items()}
     columns = {"#Df": dfs, "LogLik": values, "Df": np.append(NA, steps), **tests}
     return _comparison("Likelihood ratio test\n", fits, columns)
 
@@ -243,3 +261,34 @@ def lrtest(object: Data, *others: Data) -> AnovaTable:
 def _comparison(title: str, fits: Sequence[Fit], columns: dict[str, Floats]) -> AnovaTable:
     numbers = [str(number + 1) for number in range(len(fits))]
     return AnovaTable.of(columns, numbers, [title, model_lines(fits)])
+
+
+@r_function("encomptest", package="lmtest")
+def _encompassing_test(formula1: Data, formula2: Data, data: Data = None) -> AnovaTable:
+    first, second = (
+        each if isinstance(each, LinearFit) else call_function("lm", as_formula(each), data=data)
+        for each in (formula1, formula2)
+    )
+    if any(
+        fit.r_class[0] != "lm" or fit.frame.weights is not None or fit.frame.offset is not None
+        for fit in (first, second)
+    ):
+        raise UnsupportedError("encomptest() supports only lm fits without weights or an offset")
+    if not np.array_equal(first.response, second.response):
+        raise RlikeError("the two models must have the same response, on the same rows")
+    extra = [j for j, name in enumerate(second.recipe.names) if name not in first.recipe.names]
+    both = regress(first.design.beside(*second.design.select(extra).dense().T), first.response)
+    df = first.frame.n_rows - both.rank
+    steps = np.array([both.rank - fit.solution.rank for fit in (first, second)], float)
+    if not steps.all() or df < 1:
+        raise RlikeError("the models must not be nested, nor together fit every row")
+    gains = np.array([fit.solution.rss for fit in (first, second)]) - both.rss
+    ratios = gains / steps / (both.rss / df)
+    labels = dict.fromkeys([*first.frame.terms.labels, *second.frame.terms.labels])
+    models = (
+        f"Model 1: {deparse(first.frame.terms.call)}\nModel 2: {deparse(second.frame.terms.call)}\n"
+        f"Model E: {first.response_label} ~ {' + '.join(labels)}"
+    )
+    columns = {"Res.Df": np.full(2, float(df)), "Df": -steps, "F": ratios}
+    columns["Pr(>F)"] = f_tail(ratios, steps, df)
+    return AnovaTable.of(columns, ["M1 vs. ME", "M2 vs. ME"], ["Encompassing test\n", models])

@@ -23,7 +23,7 @@ from rlike.inference.samples import data_label, numbers_in
 from rlike.inference.tails import choose_tail
 from rlike.language import one_of, r_function
 from rlike.models.distributions import f_tail
-from rlike.models.linear import LinearFit
+from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.numerics.arrays import Floats
 from rlike.numerics.least_squares import Solution
 from rlike.numerics.quadratic_forms import sign_chances
@@ -51,6 +51,13 @@ def _durbin_watson(residuals: Floats, max_lag: int = 1) -> Floats:
     return sums / np.einsum("...i,...i", residuals, residuals)
 
 
+def _full_rank_regression(formula: Data, data: Data) -> LinearFit:
+    """lmtest counts aliased columns as parameters in these tests, and so gets them wrong."""
+    fit = bare_regression(formula, data)
+    refuse_aliased(fit.solution, fit.recipe)
+    return fit
+
+
 def _residuals(fit: LinearFit) -> Floats:
     if not fit.residual_df or not fit.raw_residuals.any():
         raise RlikeError("every residual is zero, so there is nothing to test")
@@ -74,7 +81,10 @@ def dwtest(
     weights = formula.frame.weights if isinstance(formula, LinearFit) else None
     if weights is not None and (weights != 1).any():
         raise RlikeError("weighted regressions are not supported by 'dwtest'")
-    fit, alternative = bare_regression(formula, data), one_of("alternative", alternative, Direction)
+    fit, alternative = (
+        _full_rank_regression(formula, data),
+        one_of("alternative", alternative, Direction),
+    )
     residuals, basis = _residuals(fit), orthonormal_basis(fit)
     if fit.residual_df < 2:
         raise RlikeError("the test needs at least 2 residual degrees of freedom")
@@ -209,7 +219,7 @@ def bgtest(
     data: Data = None,
 ) -> LmTest:
     """The Breusch-Godfrey test for serial correlation up to `order`, of a fit or a formula."""
-    fit = bare_regression(formula, data)
+    fit = _full_rank_regression(formula, data)
     if not 0 < order < fit.residual_df:
         raise RlikeError(f"'order' must be from 1 to {fit.residual_df - 1}, not {order}")
     residuals, design = _residuals(fit), kept_design(fit)
@@ -236,7 +246,7 @@ def resettest(
     formula: Data, power: Data = (2, 3), type: Powered = "fitted", data: Data = None
 ) -> LmTest:
     """Ramsey's test that powers of the fitted values, or of the regressors, add nothing."""
-    fit = bare_regression(formula, data)
+    fit = _full_rank_regression(formula, data)
     if one_of("type", type, Powered) == "fitted":
         bases = [fit.fitted_values]
     else:
@@ -260,7 +270,7 @@ def raintest(
     data: Data = None,
 ) -> LmTest:
     """Utts's rainbow test: whether the middle `fraction` of the rows fits better than them all."""
-    fit = bare_regression(formula, data)
+    fit = _full_rank_regression(formula, data)
     count, rank = fit.frame.n_rows, fit.solution.rank
     first, size = math.ceil((count - 1) * (center - fraction / 2)), int(fraction * count)
     if first < 0 or first + size > count or not rank < size < count:

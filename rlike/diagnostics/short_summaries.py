@@ -9,10 +9,17 @@ import numpy as np
 from rlike.diagnostics.coefficient_tables import coeftest
 from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates
-from rlike.display import call_text, format_c, format_pvalues, render, render_coefficients
+from rlike.display import (
+    call_text,
+    format_c,
+    format_pvalues,
+    render,
+    render_coefficients,
+    render_table,
+)
 from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
-from rlike.language import call_function, r_function, written
+from rlike.language import call_function, r_function, r_method, subset_rows, written
 from rlike.models.distributions import f_tail, limit_labels
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.generalized.profiles import confint_glm
@@ -21,10 +28,11 @@ from rlike.models.likelihood import aic, bic, log_lik
 from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.models.summaries import summary_lm
 from rlike.models.summary_text import rounded_text
+from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers, round_decimals
 from rlike.session import current_session
 from rlike.syntax import deparse
-from rlike.values import Data, Vector, as_floats, character, double, make_matrix, to_r
+from rlike.values import Data, Vector, as_floats, character, class_of, double, make_matrix, to_r
 
 
 def _plain_fit(object: Data, verb: str) -> LinearFit:
@@ -111,6 +119,31 @@ def _brief(object: Data, *, digits: int = 3) -> None:
         footer = f"Residual SD = {sigma} on {fit.residual_df} df, R-squared = {share} "
     table = make_matrix(np.array(list(rows.values())), list(rows), fit.recipe.names)
     current_session().write(f"{render(table, digits=digits)}\n {footer}\n")
+
+
+@r_method("brief", on="data.frame", invisible=True)
+def _brief_frame(object: Vector, rows: Floats | None = None) -> None:
+    count = object.n_rows
+    head, tail = ((count, 0) if count <= 10 else (3, 2)) if rows is None else np.resize(rows, 2)
+    shown = subset_rows(
+        object, np.unique(np.r_[: min(head, count), max(count - tail, 0) : count]).astype(np.intp)
+    )
+    columns = [_marked_cells(column) for column in shown.data]
+    lines = render_table(columns, ["", *shown.row_names.data], list(object.names)).splitlines()
+    if len(lines) > shown.n_rows + 2:
+        raise UnsupportedError(
+            "brief() does not support a data frame too wide for a line; use head()"
+        )
+    if omitted := count - shown.n_rows:
+        lines.insert(int(head) + 2, ". . ." + " " * len(lines[0]))
+    title = f"{count} x {len(object)} data.frame" + f" ({omitted} rows omitted)" * bool(omitted)
+    current_session().write("\n".join([title, *lines, ""]))
+
+
+def _marked_cells(column: Vector) -> list[str]:
+    """A letter for the column's class, and then its entries."""
+    mark, texts = f"[{class_of(column)[0][0]}]", call_function("format", column).data.tolist()
+    return [mark, *(texts if column.is_numeric else (text.ljust(3) for text in texts))]
 
 
 @r_function("sigmaHat", package="car")

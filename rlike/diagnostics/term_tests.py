@@ -16,15 +16,17 @@ import numpy as np
 import scipy
 
 from rlike.diagnostics.deletions import linear
-from rlike.diagnostics.estimates import Estimates
+from rlike.diagnostics.estimates import Estimates, whiten
 from rlike.diagnostics.sandwiches import hccm
 from rlike.display import AnovaTable
-from rlike.errors import RlikeError, UnsupportedError, warn
-from rlike.language import one_of, r_function, written
+from rlike.errors import RlikeError, warn
+from rlike.language import one_of, r_function, r_method, written
 from rlike.models.distributions import f_tail
 from rlike.models.generalized.fit import GeneralizedFit
-from rlike.models.linear import LinearFit
+from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.models.multiple import MultipleFit
+from rlike.models.multivariate_tests import Test as MultivariateTest
+from rlike.models.multivariate_tests import multivariate_test
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.session import current_session
 from rlike.syntax import deparse
@@ -69,8 +71,6 @@ def car_anova(
     test_statistic, error_estimate: for a generalised linear model, "LR", "Wald" or "F", and
         where the last gets its variance.
     """
-    if isinstance(mod, MultipleFit):
-        raise UnsupportedError("Anova() of several responses is not supported; use anova()")
     fit = linear(mod, "Anova")
     kind = _type_of(fit, type)
     is_aliased = fit.solution.rank < fit.design.n_columns
@@ -93,6 +93,28 @@ def car_anova(
     if white_adjust or vcov is not None:
         return _wald_table(fit, kind, _supplied(fit, white_adjust, vcov), fit.residual_df)
     return _variance_table(fit, kind, error or fit)
+
+
+@r_method("Anova", on=MultipleFit)
+@r_function("Manova", package="car")
+def _multivariate_table(
+    mod: MultipleFit, type: str | float = "II", *, test_statistic: MultivariateTest = "Pillai"
+) -> AnovaTable:
+    first = mod.fits[0]
+    kind, rows = _type_of(first, type), {}
+    refuse_aliased(first.solution, first.recipe)
+    for label, own, relatives in _hypotheses(first, kind, mod.recipe.assign, True):
+        chosen = np.concatenate([relatives, own])
+        covariance = first.solution.unscaled_covariance[np.ix_(chosen, chosen)]
+        scores = whiten(mod.estimates[chosen], covariance)[len(relatives) :]
+        test = multivariate_test(
+            test_statistic, scores.T @ scores, len(own), mod.residual_products, first.residual_df
+        )
+        rows[label] = (len(own), *test)
+    names = ("Df", "test stat", "approx F", "num Df", "den Df", "Pr(>F)")
+    columns = dict(zip(names, np.array(list(rows.values())).T, strict=True))
+    heading = f"\nType {kind} MANOVA Tests: {test_statistic} test statistic"
+    return AnovaTable.of(columns, list(rows), [heading])
 
 
 def _type_of(fit: LinearFit, given: str | float) -> str:

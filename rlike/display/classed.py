@@ -127,6 +127,6 @@ def _matrix_columns(matrix: Vector, style: FormatStyle, rows: int) -> list[tuple
     texts = format_values(Vector(matrix.kind, part.ravel("F")), _for_column(matrix, style))
     names = matrix.dimnames[1] if matrix.dimnames else None
     return [
-        ("" if names is None else names[j], texts[j * rows : (j + 1) * rows])
+        ("" if names is None else names[j] or f"V{j + 1}", texts[j * rows : (j + 1) * rows])
         for j in range(part.shape[1])
     ]

@@ -150,7 +150,7 @@ def _number_columns(
 ) -> list[list[str]]:
     rows = len(numbers)
     columns: list[list[str]] = [[] for _ in range(numbers.shape[1])]
-    places = _shared_decimals(numbers.T[estimates], digits)
+    places = shared_decimals(numbers.T[estimates], digits)
     for group, decimals in ((estimates, places), (statistics, dig_tst)):
         if group:
             texts = format_numbers(round_decimals(numbers.T[group].ravel(), decimals), digits)
@@ -170,7 +170,8 @@ def _number_columns(
     return columns
 
 
-def _shared_decimals(estimates: Floats, digits: int) -> int:
+def shared_decimals(estimates: Floats, digits: int) -> int:
+    """The decimals at which the smallest of some estimates keeps `digits` digits."""
     sizes = [abs(value) for value in estimates.ravel().tolist() if value and math.isfinite(value)]
     return max(1, digits - 1 - math.floor(math.log10(min(sizes, default=1))))
 

@@ -11,7 +11,7 @@ from rlike.display import Matrix
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.cells import standard_contrasts
 from rlike.language import r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.reflections import orthonormal_powers
 from rlike.values import Data, as_strings, check_length, to_floats, to_r
 
 _MOST_POLYNOMIAL_LEVELS = 95
@@ -91,16 +91,11 @@ def contr_poly(
     points = np.arange(1.0, count + 1) if scores is None else to_floats(scores)
     if len(points) != count or len(np.unique(points[np.isfinite(points)])) != count:
         raise RlikeError(f"'scores' must be {count} different numbers, one for each level")
-    matrix = _orthonormal_powers(points)
+    matrix = orthonormal_powers(points, count - 1)
     names = [f"^{degree}" for degree in range(count)]
     if not contrasts:
         return Matrix.of(np.column_stack([np.ones(count), matrix[:, 1:]]), None, names)
     return Matrix.of(matrix[:, 1:], None, [".L", ".Q", ".C", *names[4:]][: count - 1])
-
-
-def _orthonormal_powers(points: Floats) -> Floats:
-    q, r = np.linalg.qr(np.vander(points - points.mean(), increasing=True))
-    return q * np.sign(np.diag(r))
 
 
 def _levels(n: Data, for_contrasts: bool, sparse: bool) -> list[str]:

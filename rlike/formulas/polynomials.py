@@ -10,6 +10,7 @@ import numpy as np
 from rlike.errors import RlikeError
 from rlike.language import Dots, r_function, r_method
 from rlike.numerics.arrays import Floats
+from rlike.numerics.reflections import orthonormal_powers
 from rlike.values import (
     Value,
     Vector,
@@ -25,6 +26,9 @@ from rlike.values import (
 )
 
 _POLY = character(["poly", "matrix"])
+
+# A short basis that crosses zero at a point is made R's way, so that it prints as R's does.
+_MOST_PRINTED, _NOISE = 100, 1e-14
 
 
 @r_function("poly", package="stats")
@@ -142,7 +146,7 @@ def _orthonormal(
     points: Floats, degree: int, centres: list[float], norms: list[float]
 ) -> tuple[Floats, Vector]:
     """Run the three-term recurrence, taking from the points any constants not yet known."""
-    columns = np.ones((degree + 1, len(points)))
+    columns, is_fresh = np.ones((degree + 1, len(points))), not centres
     for k in range(degree):
         is_new = k == len(centres)
         if is_new:
@@ -153,4 +157,6 @@ def _orthonormal(
         if is_new:
             norms.append(float(columns[k + 1] @ columns[k + 1]))
     columns[1:] /= np.sqrt(norms[2 : degree + 2])[:, None]
+    if is_fresh and len(points) <= _MOST_PRINTED and np.abs(columns).min() < _NOISE:
+        columns[1:] = orthonormal_powers(points, degree).T[1:]
     return columns.T, named_list({"alpha": double(centres), "norm2": double(norms)})

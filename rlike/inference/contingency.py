@@ -9,7 +9,7 @@ import scipy
 
 from rlike.base.matrices.construction import as_matrix
 from rlike.base.matrices.shape import extents
-from rlike.display import as_result
+from rlike.display import NamedVector, as_result
 from rlike.errors import RlikeError, warn
 from rlike.inference.htest import HTest, chi_squared_test, named
 from rlike.inference.samples import data_label, numbers_in
@@ -28,6 +28,7 @@ from rlike.values import (
     check_length,
     encode,
     entry_names,
+    integer,
     make_matrix,
     r_list,
     record,
@@ -97,7 +98,7 @@ def chisq_test(
         label,
         p_value,
         named({"X-squared": statistic}),
-        named({"df": df}),
+        NamedVector.from_r(integer(df, ["df"])) if is_two_way else named({"df": df}),
         observed=as_result(table),
         expected=_shaped(expected, plain),
         residuals=_shaped(residuals, table.attrs),

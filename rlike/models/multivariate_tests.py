@@ -32,7 +32,9 @@ def anova_mlm(object: MultipleFit, *others: Data, test: Test = "Pillai") -> Anov
     products = np.array([fit.residual_products for fit in fits])
     error, error_df = products[dfs.argmin()], dfs.min()
     rows = [
-        _test_row(test, change * np.sign(step), abs(step), error, error_df) if step else _UNTESTED
+        multivariate_test(test, change * np.sign(step), abs(step), error, error_df)
+        if step
+        else _UNTESTED
         for change, step in zip(np.diff(products, axis=0), np.diff(dfs), strict=True)
     ]
     volumes = np.linalg.det(products / dfs[:, None, None]) ** (1 / len(error))
@@ -80,7 +82,8 @@ def _sequential_table(fit: MultipleFit, test: Test) -> AnovaTable:
     terms, dfs = np.unique(assign, return_counts=True)
     parts = (effects[:, assign == term] for term in terms)
     rows = [
-        _test_row(test, part @ part.T, part.shape[1], error, first.residual_df) for part in parts
+        multivariate_test(test, part @ part.T, part.shape[1], error, first.residual_df)
+        for part in parts
     ]
     labels = ("(Intercept)", *fit.frame.terms.labels)
     return AnovaTable.of(
@@ -96,9 +99,10 @@ def _columns(test: Test, rows: list[tuple[float, ...]]) -> dict[str, Floats]:
     )
 
 
-def _test_row(
+def multivariate_test(
     test: Test, effect: Floats, df: float, error: Floats, error_df: float
 ) -> tuple[float, ...]:
+    """From two matrices of products: the statistic, its approximate F, that F's two df, and p."""
     sizes = np.sqrt(error.diagonal())
     if not (sizes.all() and np.linalg.eigvalsh(error / np.outer(sizes, sizes))[0] > _SINGULAR):
         raise RlikeError("the responses' residuals are linearly dependent; leave a response out")

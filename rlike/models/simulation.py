@@ -26,6 +26,8 @@ def simulate(object: Data, nsim: int = 1, seed: int | None = None) -> Table:
     """
     if not isinstance(object, LinearFit):
         refuse_object("simulate", object)
+    if object.frame.omitted is not None and object.frame.omitted.exclude:
+        raise UnsupportedError("simulate() does not support rows excluded by na.exclude")
     if nsim < 1:
         raise RlikeError(f"'nsim' must be at least 1, but is {nsim}")
     start = to_r(SavedSeed() if seed is None else _with_kinds(seed))

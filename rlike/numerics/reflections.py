@@ -21,7 +21,7 @@ import scipy
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Solution
-from rlike.numerics.sums import wide_sum
+from rlike.numerics.sums import mean_of, wide_sum
 
 _MOST_ROWS, _MOST_COLUMNS = 1000, 40
 _DECIMAL_SCALE = 1e7
@@ -56,7 +56,7 @@ class ReflectedSolution(Solution):
         self.coefficients = first.coefficients.copy()
         self.coefficients[self.kept] = _back_substituted(columns[:rank], self._own_effects)
         columns[rank, :rank] = 0
-        self.residuals = self._unreflected(columns[rank].copy())
+        self.residuals = _unreflected(self._mirrors, columns[rank].copy())
         self.rss = float(wide_sum(np.square(self.residuals)))
 
     def projection(self, places: Iterable[int]) -> Floats:
@@ -65,13 +65,23 @@ class ReflectedSolution(Solution):
         for place in places:
             part = np.zeros(len(total))
             part[place] = self._own_effects[place]
-            total += self._unreflected(part)
+            total += _unreflected(self._mirrors, part)
         return total
 
-    def _unreflected(self, vector: Floats) -> Floats:
-        for k, mirror in reversed(list(enumerate(self._mirrors))):
-            _reflect(mirror, [vector[k:]])
-        return vector
+
+def orthonormal_powers(points: Floats, degree: int) -> Floats:
+    """Orthonormal polynomials in some points, in columns, with R's noise where they cross zero."""
+    columns = np.ascontiguousarray((points - mean_of(points)) ** np.arange(degree + 1)[:, None])
+    mirrors = [_reflect_from(columns, k) for k in range(min(degree + 1, len(points) - 1))]
+    axes = np.eye(degree + 1, len(points)) * columns.diagonal()[:, None]
+    raw = np.column_stack([_unreflected(mirrors, axis) for axis in axes])
+    return raw / np.sqrt(wide_sum(raw * raw).astype(float))
+
+
+def _unreflected(mirrors: list[Floats], vector: Floats) -> Floats:
+    for k, mirror in reversed(list(enumerate(mirrors))):
+        _reflect(mirror, [vector[k:]])
+    return vector
 
 
 def _reflect_from(columns: Floats, k: int) -> Floats:

@@ -171,5 +171,10 @@ def show_labels(
         "col": col,
     }
     labelling = Labelling.of(given, row_names_of(across))
-    rows = labelling.label(panel, across, up)
-    return identified(rows, labelling.names.take(rows), panel.page)
+    labelling.label(panel, across, up)
+    # car reports a point once for each method that picks it.
+    each = (replace(labelling, methods=(one,)) for one in labelling.methods)
+    rows = np.concatenate([one.choose(panel.x.linear(across), panel.y.linear(up)) for one in each])
+    names = labelling.names.take(rows)
+    repeated = RowNames(labelling.names.data[rows], callers_index=names.index, distinct=False)
+    return identified(rows, repeated, panel.page)

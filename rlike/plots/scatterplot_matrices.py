@@ -83,7 +83,7 @@ def scatterplot_matrix(
 ) -> Page:
     """Draw `scatterplot`s of each pair of columns, or of "~ a + b | group", and densities."""
     lacking = "by_groups use plot_points"
-    style = Style(pars, "", lacking, reg_line=reg_line, smooth=smooth, id=id).over(cex=0.8)
+    style = Style(pars, "ellipse", lacking, reg_line=reg_line, smooth=smooth, id=id).over(cex=0.8)
     by = [] if groups is None else [named("groups", groups)]
     if is_formula(x):
         sample = Sample.of_formula(x, data, subset, by)

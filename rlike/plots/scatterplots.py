@@ -211,9 +211,11 @@ def scatterplot(
         raise RlikeError("scatterplot() needs one response and one predictor")
     up, across = sample.variables
     if is_categorical(across):
-        return outlier_names(
-            draw_labelled_boxes(up, [across], sample.names, style, ax), sample.names
-        )
+        names = sample.names  # car shows the rows' numbers here, even if they have names.
+        if not isinstance(names.labels, range) and names.labels.dtype == object:
+            everyone = row_names_of(y if data is None else data).data
+            names = RowNames(np.flatnonzero(np.isin(everyone, names.data)) + 1)
+        return outlier_names(draw_labelled_boxes(up, [across], names, style, ax), names)
     if not isinstance(boxplots, str):
         boxplots = "xy" * (not sample.grouped_by if boxplots is None else boxplots)
     panel = _panel_with_boxes(across, up, boxplots, style, ax)

@@ -107,14 +107,18 @@ def _draw_profile(powers: Floats, heights: Floats, style: Style, ax: Axes | None
     return panel.add(Lines(powers, heights, style.pen(FIT)))
 
 
+def _fit_of(model: Data, data: Data, verb: str) -> LinearFit:
+    fit = call_function("lm", as_formula(model), data=data) if is_formula(model) else model
+    return linear(fit, verb)
+
+
 def _profile(
     model: Data, data: Data, lambdas: Data, rescaled: bool, interp: bool
 ) -> tuple[Floats, Floats]:
-    fit = call_function("lm", as_formula(model), data=data) if is_formula(model) else model
     powers = -2 + 0.1 * np.arange(41) if lambdas is None else to_floats(lambdas)
     if not len(powers) or not np.isfinite(powers).all():
         raise RlikeError("'lambda' must be finite numbers")
-    heights = box_cox_profile(linear(fit, "boxcox"), powers, rescaled)
+    heights = box_cox_profile(_fit_of(model, data, "boxcox"), powers, rescaled)
     distinct, first = np.unique(powers, return_index=True)
     return _interpolated(distinct, heights[first]) if interp else (powers, heights)
 
@@ -169,15 +173,16 @@ def box_cox(
 
 @r_function("logtrans", package="MASS", invisible=True)
 def _shifted_logs(
-    object: LinearFit,
+    object: Data,
     *,
+    data: Data = None,
     alpha: Floats | None = None,
     plotit: bool = True,
     interp: bool | None = None,
     **pars: Data,
 ) -> Coordinates:
     """The log-likelihood of log(y + alpha) as the response, for each `alpha`."""
-    fit = linear(object, "logtrans")
+    fit = _fit_of(object, data, "logtrans")
     shifts = np.arange(0.5, 6.1, 0.25) - fit.response.min() if alpha is None else np.unique(alpha)
     heights = shifted_log_profile(fit, shifts)
     if plotit and len(shifts) < _SPLINE_POINTS if interp is None else interp:

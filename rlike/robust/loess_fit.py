@@ -200,6 +200,11 @@ def loess(
     if family == "gaussian":
         settings = settings._replace(iterations=1)
     one_of("method", method, Literal["loess"])
+    if settings.iterations > 1 and len(sample.y) * local.span < local.n_terms + 2 - 1e-5:
+        raise RlikeError(
+            f'span {local.span:g} is too small for family = "symmetric": the local fits pass '
+            "through their points, so the robustness weights would come from rounding errors"
+        )
     return LoessFit(
         origin.in_written_order(LoessSettings._fields),
         frame,

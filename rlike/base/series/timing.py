@@ -10,7 +10,7 @@ from rlike.base.vectors.operands import recycled
 from rlike.errors import RlikeError, warn
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats
-from rlike.values import Value, Vector, double, inherits, make_matrix
+from rlike.values import Value, Vector, character, double, inherits, integer, make_matrix
 from rlike.values.timing import TOLERANCE, Timing
 
 
@@ -134,3 +134,21 @@ def _window(
     first_time, last_time = (whole.start + step / whole.frequency for step in (first, last))
     part = Timing(first_time, last_time, whole.frequency).cut(x)
     return part if inherits(x, "ts") else part.with_attrs({"class": None})
+
+
+@r_function("na.contiguous", package="stats")
+def _longest_complete_stretch(object: Vector) -> Vector:
+    is_complete = ~object.is_na().reshape(object.n_rows, -1, order="F").any(axis=1)
+    edges = np.flatnonzero(np.diff(is_complete, prepend=False, append=False)).reshape(-1, 2)
+    if not len(edges):
+        raise RlikeError("all times contain an NA")
+    first, end = edges[np.diff(edges).argmax()]
+    if end - first == object.n_rows:
+        return object
+    whole = Timing.of(object)
+    part = Timing(whole.times[first], whole.times[end - 1], whole.frequency).cut(object)
+    omitted = integer(np.r_[:first, end : object.n_rows] + 1).with_attrs(
+        {"class": character("omit")}
+    )
+    classes = object.attrs.get("class")
+    return part.with_attrs({"na.action": omitted, "class": classes})

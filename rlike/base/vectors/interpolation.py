@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import count_operand, numeric_operand, without_na
+from rlike.base.vectors.operands import count_operand, numeric_operand
 from rlike.display import PrintStyle, call_text, printer, render
 from rlike.errors import RlikeError, warn
 from rlike.language import Builtin, Dots, Function, call_function, r_function, r_method, written

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
@@ -54,6 +56,17 @@ __all__ = [
 ]
 
 
+Rest = ParamSpec("Rest")
+Result = TypeVar("Result")
+
+
+def _method(
+    verb: Callable[Concatenate[Any, Rest], Result],
+) -> Callable[Concatenate[Any, Rest], Result]:
+    """The verb itself. mypy will not bind a function whose first parameter has a default."""
+    return verb
+
+
 class _CommonVerbs:
     coef = models.coef
     fitted = models.fitted
@@ -73,6 +86,7 @@ class _CommonVerbs:
 
 class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     coefficients: NamedVector
+    fitted_values: NamedVector
     rank: int
 
     log_lik = models.log_lik
@@ -135,7 +149,7 @@ class _SingleResponseVerbs(_CommonVerbs, LinearFit):
     tidy = diagnostics.tidy
     glance = diagnostics.glance
     augment = diagnostics.augment
-    cor_test = inference.cor_test
+    cor_test = _method(inference.cor_test)
     relplot = plots.relplot
     plot = plots.plot_lm
     qq_plot = plots.qq_plot

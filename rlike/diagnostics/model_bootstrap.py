@@ -104,7 +104,7 @@ def _on_residuals(fit: LinearFit) -> Callable[[Ints], LinearFit]:
     roots = 1.0 if fit.frame.weights is None else np.sqrt(fit.frame.weights)
 
     def refit(rows: Ints) -> LinearFit:
-        response = {fit.frame.names[0]: double(fit.fitted_values + pool[rows] / roots)}
+        response = {fit.frame.names[0]: double(fit.raw_fitted + pool[rows] / roots)}
         frame = replace(fit.frame, named={**fit.frame.named, **response})
         return fit.refit(frame, fit.design, fit.recipe)
 

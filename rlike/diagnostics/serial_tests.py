@@ -195,7 +195,7 @@ def _simulate(fit: LinearFit, max_lag: int, reps: int, method: str) -> Floats:
             errors = stream.normals(size) * math.sqrt(fit.dispersion)
         else:
             errors = residuals[sample_positions(stream, count, size, replace=True)]
-        responses = errors.reshape(-1, count) + fit.fitted_values
+        responses = errors.reshape(-1, count) + fit.raw_fitted
         responses -= responses @ basis @ basis.T
         statistics.append(_durbin_watson(responses, max_lag))
     return np.concatenate(statistics, axis=1)
@@ -248,7 +248,7 @@ def resettest(
     """Ramsey's test that powers of the fitted values, or of the regressors, add nothing."""
     fit = _full_rank_regression(formula, data)
     if one_of("type", type, Powered) == "fitted":
-        bases = [fit.fitted_values]
+        bases = [fit.raw_fitted]
     else:
         bases = list(fit.design.variables)
     powers = [base**exponent for exponent in to_floats(power).tolist() for base in bases]

@@ -98,7 +98,7 @@ def ncv_test(model: Data, var_formula: Data = None, *, data: Data = None) -> Sco
         raise RlikeError("'ncvTest' requires an lm object, not a glm")
     if var_formula is None:
         formula = as_formula("~fitted.values")
-        design = Design.from_matrix(fit.fitted_values[:, None], intercept=True)
+        design = Design.from_matrix(fit.raw_fitted[:, None], intercept=True)
     else:
         formula = as_formula(var_formula)
         design = design_beside(fit, formula, data_of(fit) if data is None else data)

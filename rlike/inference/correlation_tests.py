@@ -11,7 +11,7 @@ import scipy
 from rlike.errors import RlikeError, warn
 from rlike.formulas.frame import ModelFrame
 from rlike.inference.correlation import ZERO_DEVIATION, Method, constant_columns, pearson
-from rlike.inference.htest import HTest, Interval, NamedCount, named
+from rlike.inference.htest import HTest, Interval, NamedCount, NamedNumber, named
 from rlike.inference.samples import FormulaOptions, Subset, complete_pairs, data_label, numbers_in
 from rlike.inference.tails import (
     Alternative,
@@ -41,6 +41,9 @@ _TIES = "Cannot compute exact p-value with ties"
 @record
 class CorTest(HTest):
     """A test of a correlation."""
+
+    statistic: NamedNumber
+    estimate: NamedNumber
 
     r_components: ClassVar[tuple[str, ...]] = (
         *("statistic", "parameter", "p.value", "estimate", "null.value", "alternative"),

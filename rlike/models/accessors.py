@@ -78,7 +78,7 @@ def residuals_lm(object: LinearFit, type: ResidualType = "working") -> NamedVect
         table = object.padded(effects.values + object.raw_residuals[:, None], effects.labels)
         return effects.with_constant(table)
     if kind == "response" and "glm" in object.r_class:
-        return object.padded(object.response - object.fitted_values)
+        return object.padded(object.response - object.raw_fitted)
     if kind == "deviance":
         return object.padded(object.deviance_residuals)
     return object.padded(object.pearson_residuals if kind == "pearson" else object.raw_residuals)

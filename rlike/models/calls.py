@@ -29,6 +29,7 @@ from rlike.language import (
 )
 from rlike.language.evaluator import current_frame
 from rlike.language.matching import DOTS, match_arguments
+from rlike.language.python_calls import call_for_user
 from rlike.syntax import (
     Argument,
     Call,
@@ -125,7 +126,8 @@ class ModelCall:
         kept = {name for name in self.values if name not in changes or name == "formula"}
         if isinstance(formula := values.get("formula"), Formula):
             values["formula"] = Formula(formula.call, self._environment(formula.env, kept))
-        fit = self.function(**{name: value for name, value in values.items() if value is not None})
+        given = {name: value for name, value in values.items() if value is not None}
+        fit = call_for_user(self.function, self.function.__name__, (), given)
         codes = {python_name(name or ""): node for name, node in self.changed(changes).args}
         order = [name for name in _defaults(self.function) if name in codes]
         node = Call(self.node.function, [Argument(r_name(name), codes[name]) for name in order])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -80,12 +80,20 @@ def extract_aic(fit: Data, scale: float = 0, k: float = 2) -> Floats:
     return np.array([used, misfit + k * used])
 
 
+@overload
+def aic(object: Data, *, k: float = 2) -> float: ...
+@overload
+def aic(object: Data, other: Data, /, *others: Data, k: float = 2) -> Table: ...
 @r_function("AIC", package="stats", generic=True)
 def aic(object: Data, *others: Data, k: float = 2) -> Any:
     """Akaike's criterion, with a penalty of `k` a parameter. Several models give a table."""
     return information_criterion("AIC", (object, *others), lambda df, _: k * df)
 
 
+@overload
+def bic(object: Data) -> float: ...
+@overload
+def bic(object: Data, other: Data, /, *others: Data) -> Table: ...
 @r_function("BIC", package="stats", generic=True)
 def bic(object: Data, *others: Data) -> Any:
     """Schwarz's Bayesian criterion. Several models give a table."""

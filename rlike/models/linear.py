@@ -90,7 +90,7 @@ class LinearFit(DesignedFit):
             "residuals": lambda fit: fit.per_row(fit.raw_residuals),
             "effects": lambda fit: fit.decomposition.effects(fit.working_response, fit.kept_names),
             "rank": lambda fit: fit.solution.rank,
-            "fitted.values": lambda fit: fit.per_row(fit.fitted_values),
+            "fitted.values": lambda fit: fit.per_row(fit.raw_fitted),
             "qr": lambda fit: fit.decomposition.qr,
             "df.residual": lambda fit: fit.residual_df,
             "weights": lambda fit: fit.working_weights,
@@ -206,12 +206,12 @@ class LinearFit(DesignedFit):
         return self.pearson_residuals
 
     @cached_property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         return self.response - self.raw_residuals
 
     @property
-    def linear_predictors(self) -> Floats:
-        return self.fitted_values
+    def raw_predictors(self) -> Floats:
+        return self.raw_fitted
 
     @cached_property
     def leverages(self) -> Floats:

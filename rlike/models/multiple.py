@@ -44,7 +44,7 @@ class MultipleFit(DesignedFit):
                 fit.stacked("working_response"), fit.fits[0].kept_names, fit.responses
             ),
             "rank": lambda fit: fit.fits[0].solution.rank,
-            "fitted.values": lambda fit: fit.per_row(fit.stacked("fitted_values"), fit.responses),
+            "fitted.values": lambda fit: fit.per_row(fit.stacked("raw_fitted"), fit.responses),
             "qr": lambda fit: fit.fits[0].decomposition.qr,
             "df.residual": lambda fit: fit.fits[0].residual_df,
             "weights": lambda fit: fit.frame.weights,

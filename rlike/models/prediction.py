@@ -71,7 +71,7 @@ class Cases(NamedTuple):
     def linear_predictors(self, fit: LinearFit) -> Floats:
         # R's `predict.lm` uses coefficients that a script has replaced; `predict.glm` does not.
         if self.names is None and ("coefficients" not in fit.added or "glm" in fit.r_class):
-            return fit.linear_predictors
+            return fit.raw_predictors
         kept = fit.solution.kept
         design = self.design.select(kept) if len(kept) < self.design.n_columns else self.design
         values = design.times(fit.estimates[kept])

@@ -44,7 +44,7 @@ def _with_kinds(seed: int) -> Vector:
 
 
 def _draw(fit: LinearFit) -> Vector:
-    name, means = family(fit).family, fit.fitted_values
+    name, means = family(fit).family, fit.raw_fitted
     weights = 1.0 if fit.frame.weights is None else fit.frame.weights
     if name == "gaussian":
         with np.errstate(divide="ignore"):
@@ -65,7 +65,7 @@ def _draw_binomial(fit: GeneralizedFit) -> Vector:
     if (trials % 1).any():
         raise RlikeError("cannot simulate from non-integer prior.weights")
     sizes = 1 if response.is_factor else trials
-    successes = np.asarray(rbinom(len(trials), sizes, fit.fitted_values))
+    successes = np.asarray(rbinom(len(trials), sizes, fit.raw_fitted))
     if response.is_factor:
         return make_factor(successes.astype(np.intp), response.attrs["levels"])
     if fit.observed.trials is None:

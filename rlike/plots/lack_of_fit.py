@@ -58,7 +58,7 @@ def curvature_test(fit: LinearFit, variable: Variable | None) -> tuple[float, fl
     is_glm = isinstance(fit, GeneralizedFit)
     if is_glm if variable is None else is_categorical(variable) or is_matrix(variable):
         return NA, NA
-    square = (fit.fitted_values if variable is None else variable.numbers) ** 2
+    square = (fit.raw_fitted if variable is None else variable.numbers) ** 2
     if fit.residual_df < 2:
         return NA, NA
     if isinstance(fit, GeneralizedFit):
@@ -103,7 +103,7 @@ def _residuals(fit: LinearFit, type: Residuals) -> Variable:
     else:
         by_type = {"pearson": fit.pearson_residuals, "deviance": fit.deviance_residuals}
         values = by_type.get(
-            type, fit.raw_residuals if type == "working" else fit.response - fit.fitted_values
+            type, fit.raw_residuals if type == "working" else fit.response - fit.raw_fitted
         )
     return Variable(f"{type.capitalize()} residuals", double(values))
 

@@ -46,7 +46,7 @@ def _draw_marginal(fit: LinearFit, x: Variable, style: Style, ax: Axes | None) -
     settings = smoothing(True if style.value("smooth") is None else style.value("smooth"), is_glm)
     of_model = Pen(VERMILION, DASHED, FIT.width)
     add_smooth(panel, across, fit.response, FIT, settings)
-    add_smooth(panel, across, fit.fitted_values, of_model, settings)
+    add_smooth(panel, across, fit.raw_fitted, of_model, settings)
     Labelling.of(style.value("id") or False, fit.frame.row_names, "y").label(
         panel, across, fit.response
     )

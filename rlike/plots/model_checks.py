@@ -79,7 +79,7 @@ class _Checks:
 
     @property
     def fitted(self) -> tuple[Floats, str]:
-        values = self.cases.fit.linear_predictors[self.cases.rows]
+        values = self.cases.fit.raw_predictors[self.cases.rows]
         return values, "Predicted values" if self.cases.is_glm else "Fitted values"
 
     @property

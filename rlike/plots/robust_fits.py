@@ -186,15 +186,15 @@ def _plot_theil_sen(x: TheilSenFit, *, ax: Axes | None = None, **pars: Data) -> 
     """The fitted line of each group, or with several numeric predictors the residuals."""
     style, y = Style(pars), x.frame.numeric_response()
     if len(x.design.variables) != 1:
-        panel = start_plot(x.fitted_values, x.raw_residuals, style, "Fitted", "Residuals", ax=ax)
-        return panel.across(0, _CURVE).add(style.points(x.fitted_values, x.raw_residuals))
+        panel = start_plot(x.raw_fitted, x.raw_residuals, style, "Fitted", "Residuals", ax=ax)
+        return panel.across(0, _CURVE).add(style.points(x.raw_fitted, x.raw_residuals))
     along, keys = x.design.variables[0], []
     panel = start_plot(along, y, style, x.recipe.numerics[0].name, x.response_label, ax=ax)
     for number, (label, rows) in enumerate(x.groups().items()):
         colour = GROUP_COLOURS[number % len(GROUP_COLOURS)]
         pen, rows = Pen(colour, width=2), rows[along[rows].argsort()]
         panel.add(style.points(along[rows], y[rows], colour if label else INK))
-        panel.add(Lines(along[rows], x.fitted_values[rows], pen))
+        panel.add(Lines(along[rows], x.raw_fitted[rows], pen))
         keys.append(Key(label, pen))
     return panel.add(Legend(keys)) if len(keys) > 1 else panel
 

@@ -74,7 +74,7 @@ def _add_line(panel: Panel, x: Floats, y: Floats, robust: bool, style: Style) ->
 def _of_fit(
     cases: Cases, name: str, robust: bool, id: Data, smooth: Data, style: Style, ax: Axes | None
 ) -> SpreadLevel:
-    fitted = cases.fit.fitted_values[cases.rows]
+    fitted = cases.fit.raw_fitted[cases.rows]
     rows = np.flatnonzero(fitted > 0)
     if len(rows) < 2:
         raise RlikeError("a spread-level plot needs positive fitted values")

@@ -74,4 +74,4 @@ def on_fitted_rows(fit: LinearFit, code: Node | str) -> Variable:
 
 def fitted_variable(fit: LinearFit) -> Variable:
     name = "Linear Predictor" if isinstance(fit, GeneralizedFit) else "Fitted values"
-    return Variable(name, double(fit.linear_predictors))
+    return Variable(name, double(fit.raw_predictors))

@@ -67,7 +67,7 @@ def inverse_response_plot(
         linear(model, "inverseResponsePlot"),
         Style(pars, "grid key", lacking="robust=FALSE family"),
     )
-    x, y = fit.response, fit.fitted_values
+    x, y = fit.response, fit.raw_fitted
     if x.min() <= 0:
         raise RlikeError("the response must be strictly positive")
 

@@ -51,7 +51,7 @@ class LineFit(RobustModel):
         **DesignedFit.components,
         "coefficients": lambda fit: NamedVector.of(fit.estimates.copy(), fit.recipe.names),
         "residuals": lambda fit: fit.per_row(fit.raw_residuals),
-        "fitted.values": lambda fit: fit.per_row(fit.fitted_values.copy()),
+        "fitted.values": lambda fit: fit.per_row(fit.raw_fitted.copy()),
     }
 
     coef = models.coef
@@ -62,12 +62,12 @@ class LineFit(RobustModel):
         return values if offset is None else values + offset
 
     @cached_property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         return self.predictions(self.design, self.frame.offset)
 
     @property
     def raw_residuals(self) -> Floats:
-        return self.frame.numeric_response() - self.fitted_values
+        return self.frame.numeric_response() - self.raw_fitted
 
 
 def single_response(method: str, frame: ModelFrame) -> Floats:

@@ -38,7 +38,7 @@ class KernelFit(SurfaceFit):
     )
 
     @cached_property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         return self.at(self.sample.x)
 
     def at(self, points: Floats) -> Floats:

@@ -82,7 +82,7 @@ class LoessFit(SurfaceFit):
         return super().absent_components() - {"weights"}
 
     @property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         return self.surface.fitted
 
     def at(self, points: Floats) -> Floats:

@@ -29,14 +29,14 @@ class SurfaceFit(RobustModel):
     components: ClassVar[Components] = {
         **RobustModel.components,
         "n": lambda fit: fit.sample.n,
-        "fitted": lambda fit: UnnamedInR.of(fit.fitted_values.copy(), fit.frame.row_names),
-        "residuals": lambda fit: fit.per_row(fit.sample.y - fit.fitted_values),
+        "fitted": lambda fit: UnnamedInR.of(fit.raw_fitted.copy(), fit.frame.row_names),
+        "residuals": lambda fit: fit.per_row(fit.sample.y - fit.raw_fitted),
         "x": lambda fit: Matrix.of(fit.sample.x.copy(), fit.sample.rows, fit.sample.names[:-1]),
         "y": lambda fit: fit.per_row(fit.sample.y.copy()),
     }
 
     @property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         raise NotImplementedError
 
     def at(self, points: Floats) -> Floats:
@@ -46,7 +46,7 @@ class SurfaceFit(RobustModel):
 
 @r_method("fitted", on=SurfaceFit)
 def fitted_surface(object: SurfaceFit) -> UnnamedInR:
-    return UnnamedInR.from_r(to_r(object.padded(object.fitted_values.copy())))
+    return UnnamedInR.from_r(to_r(object.padded(object.raw_fitted.copy())))
 
 
 def surface_sample(

@@ -89,7 +89,7 @@ class TheilSenFit(LineFit):
 
     @cached_property
     def explanatory_power(self) -> float:
-        return explanatory_power(self.fitted_values, self.frame.numeric_response())
+        return explanatory_power(self.raw_fitted, self.frame.numeric_response())
 
     @property
     def strength_assoc(self) -> float:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
+from rlike.display import Table
 from rlike.language import r_function
 from rlike.models.likelihood import information_criterion
 from rlike.numerics.arrays import Floats
@@ -19,6 +20,10 @@ def small_sample_penalty(parameters: Floats | float, n_observations: float) -> F
         return 2 * parameters * (parameters + 1) / spare
 
 
+@overload
+def aicc(object: Data) -> float: ...
+@overload
+def aicc(object: Data, other: Data, /, *others: Data) -> Table: ...
 @r_function("AICc", "aicc", package="rlike")
 def aicc(object: Data, *others: Data) -> Any:
     """AIC + 2k(k + 1)/(n - k - 1), where k counts the variance too. Several models give a table."""

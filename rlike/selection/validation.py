@@ -83,7 +83,7 @@ def cross_validate(fit: Data, k: int = 10) -> CrossValidation:
     predicted = _by_leverage(model) if k == count else _by_folds(model, folds, k)
     return CrossValidation(
         k,
-        _squared_correlation(y, model.fitted_values, weights),
+        _squared_correlation(y, model.raw_fitted, weights),
         _squared_correlation(y, predicted, weights),
         float(np.average(np.square(y - predicted), weights=weights)),
         model.padded(predicted),
@@ -179,7 +179,7 @@ def cv_glm(
             return float(np.square(observed - predicted).mean())
         return float(to_floats(cost(observed, predicted))[0])
 
-    estimate, correction = 0.0, cost_of(y, fit.fitted_values)
+    estimate, correction = 0.0, cost_of(y, fit.raw_fitted)
     with progress("cv.glm") as report:
         for fold in np.unique(folds).tolist():
             report(f"fold {fold + 1} of {n_folds}")

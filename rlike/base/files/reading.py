@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any, ParamSpec
 
+import pandas as pd
+
 from rlike.base.files.cells import Cells
 from rlike.base.files.dialect import Dialect, Row, title_lines, with_evident_separator
 from rlike.base.files.fields import convert_fields, declared_fields
@@ -209,7 +211,7 @@ def _with_factors(frame: Vector, classes: Sequence[str | None], as_is: Vector) -
 
 def _reader(
     function: Callable[Parameters, Vector], r_name: str, **defaults: Any
-) -> Callable[Parameters, Any]:
+) -> Callable[Parameters, pd.DataFrame]:
     """The reader under one of its names, which differ only in their defaults."""
     parameters = inspect.signature(function).parameters.values()
     values = {each.name: defaults.get(each.name, each.default) for each in parameters}

@@ -60,7 +60,7 @@ class GeneralizedFit(LinearFit):
             **LinearFit.components,
             "R": lambda fit: _labelled_both_ways(qr_r(fit.decomposition.qr)),
             "family": lambda fit: fit.model_family,
-            "linear.predictors": lambda fit: fit.per_row(fit.linear_predictors),
+            "linear.predictors": lambda fit: fit.per_row(fit.raw_predictors),
             "deviance": lambda fit: fit.residual_deviance,
             "aic": lambda fit: fit.criterion,
             "null.deviance": lambda fit: fit.null_deviance,
@@ -135,22 +135,22 @@ class GeneralizedFit(LinearFit):
 
     @property
     def pearson_residuals(self) -> Floats:
-        mu = self.fitted_values
+        mu = self.raw_fitted
         return (self.response - mu) * np.sqrt(self.problem.weights / self.model_family.variance(mu))
 
     @property
     def deviance_residuals(self) -> Floats:
         if not self.residual_df:
             return np.zeros(self.frame.n_rows)
-        sizes = np.sqrt(np.maximum(self.problem.deviances(self.fitted_values), 0))
-        return np.where(self.response > self.fitted_values, sizes, -sizes)
+        sizes = np.sqrt(np.maximum(self.problem.deviances(self.raw_fitted), 0))
+        return np.where(self.response > self.raw_fitted, sizes, -sizes)
 
     @cached_property
-    def fitted_values(self) -> Floats:
+    def raw_fitted(self) -> Floats:
         return self.scoring.reached.mu
 
     @property
-    def linear_predictors(self) -> Floats:
+    def raw_predictors(self) -> Floats:
         return self.scoring.reached.eta
 
     @property
@@ -175,7 +175,7 @@ class GeneralizedFit(LinearFit):
             return float(problem.deviances(np.array([mean])).sum())
         ones = self.design.select([0])
         return checked_score(
-            problem, ones, family, self.linear_predictors, self.control
+            problem, ones, family, self.raw_predictors, self.control
         ).reached.deviance
 
     def printed(self, digits: int | None = None) -> str:

@@ -65,7 +65,7 @@ def _profile(
     fit: GeneralizedFit, column: int, edge: float, test: Test
 ) -> Iterator[tuple[float, float]]:
     """Values of a coefficient, each with its signed root, until that passes `edge`."""
-    kept, eta = fit.solution.kept, fit.linear_predictors
+    kept, eta = fit.solution.kept, fit.raw_predictors
     held, free = fit.design.select([column]), fit.design.select(kept[kept != column])
     stride = standard_errors(fit)[column] * edge / _STEPS_TO_THE_EDGE
     for step in range(1, _MOST_STEPS + 1):

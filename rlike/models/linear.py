@@ -52,6 +52,7 @@ class DesignedFit(Fit):
             "weights": self.frame.weights is None,
             "offset": self.frame.offset is None,
             "contrasts": not self.recipe.contrasts,
+            "xlevels": not self.frame.terms.labels,
         }
         absent = {name for name, flag in is_absent.items() if flag}
         return super().absent_components() | self.left_out | absent
@@ -67,6 +68,8 @@ LM_COMPONENTS = (
     "offset contrasts xlevels call terms model x y"
 )
 WEIGHTED_ORDER = ("coefficients", "residuals", "fitted.values", "effects", "weights", "rank")
+_EMPTY_ORDER = ("coefficients", "residuals", "fitted.values", "weights", "rank")
+_UNMADE = ("effects", "assign", "qr")
 
 
 @record
@@ -100,7 +103,11 @@ class LinearFit(DesignedFit):
 
     def component_names(self) -> tuple[str, ...]:
         names = super().component_names()
-        if self.frame.weights is None or "glm" in self.r_class:
+        if "glm" in self.r_class:
+            return names
+        if not self.recipe.names:
+            return (*_EMPTY_ORDER, *(name for name in names if name not in _EMPTY_ORDER + _UNMADE))
+        if self.frame.weights is None:
             return names
         return tuple(dict.fromkeys((*WEIGHTED_ORDER, *names)))
 

@@ -153,6 +153,10 @@ class LinearSummary(CoefficientSummary):
         *("symbolic.cor", "na.action"),
     )
 
+    def component_names(self) -> tuple[str, ...]:
+        swaps = {} if self._f_test else {"r.squared": "adj.r.squared", "adj.r.squared": "r.squared"}
+        return tuple(swaps.get(name, name) for name in super().component_names())
+
     def _absent_components(self) -> set[str]:
         return super()._absent_components() | (set() if self._f_test else {"fstatistic"})
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from rlike.diagnostics.deletions import linear
+from rlike.errors import warn
 from rlike.graphics.axes import add_series
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import BLUE, GREY, Font, MarginText
@@ -37,6 +38,8 @@ def influence_plot(
     Returns the three measures of the two most extreme cases by each.
     """
     cases, style = Cases(linear(model, "influencePlot")), Style(pars, "fill fill_col")
+    if model.frame.omitted is not None and model.frame.omitted.exclude:
+        warn("under na.exclude car names the wrong cases here, so this table differs from R's")
     hat, residuals, cooks = cases.hat, cases.studentized, cases.cooks
     # The margins leave room for the largest circle.
     across, up = (Scale.covering(values)[:2] for values in (hat, residuals))

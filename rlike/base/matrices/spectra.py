@@ -100,7 +100,7 @@ def _rcond(x: Value, norm: Literal["O", "I", "1"] = "O") -> float:
 @r_function("kappa")
 def _kappa(z: Value, exact: bool = False, *, method: Literal["qr", "direct"] = "qr") -> float:
     if inherits(z, "lm"):
-        z = call_function("model.matrix", z)
+        z = call_function("qr", z)
     if not inherits(z, "qr"):
         array = _finite(numeric_matrix(z, "kappa"))
         if exact:

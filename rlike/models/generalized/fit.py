@@ -80,7 +80,7 @@ class GeneralizedFit(LinearFit):
     )
 
     def absent_components(self) -> set[str]:
-        return super().absent_components() - {"weights", "offset", "contrasts"}
+        return super().absent_components() - {"weights", "offset", "contrasts", "xlevels"}
 
     def refit(self, frame: ModelFrame, design: Design, recipe: Recipe) -> Self:
         fitted = fit_generalized(frame, design, self.model_family, self.control)

@@ -13,6 +13,7 @@ from rlike.graphics.device import new_panel
 from rlike.graphics.marks import INK, Axis, Frame, Lines, Pen, Segments, Side, Title
 from rlike.graphics.page import Panel, Scale
 from rlike.graphics.style import Style
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 
 if TYPE_CHECKING:
@@ -117,3 +118,9 @@ def add_series(
     if kind in "pbo":
         panel.add(style.points(x, y, colour))
     return panel
+
+
+@r_function("extendrange", package="grDevices")
+def _extended_range(x: Floats, f: float = 0.05) -> Floats:
+    ends = np.array([np.nanmin(x), np.nanmax(x)])
+    return ends + f * np.ptp(ends) * np.array([-1, 1])

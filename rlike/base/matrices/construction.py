@@ -13,7 +13,7 @@ from rlike.base.vectors.combine import concatenate
 from rlike.base.vectors.operands import count_operand, recycled, vector_operand
 from rlike.display import FormatStyle, format_values
 from rlike.errors import RlikeError, warn
-from rlike.language import r_function
+from rlike.language import call_function, r_function
 from rlike.numerics.arrays import NA, Floats
 from rlike.values import (
     Kind,
@@ -255,3 +255,8 @@ def drop(x: Value) -> Value:
         return x.with_attrs(dim=integer([x.dim[axis] for axis in axes]), dimnames=dimnames)
     labelled = [names for axis in axes or range(len(x.dim)) if (names := labels_along(x, axis))]
     return x.with_attrs(dim=None, dimnames=None, names=labelled[0] if len(labelled) == 1 else None)
+
+
+@r_function("mat.or.vec")
+def _zeros(nr: int, nc: int) -> Value:
+    return call_function("numeric", nr) if nc == 1 else call_function("matrix", 0.0, nr, nc)

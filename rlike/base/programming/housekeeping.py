@@ -77,3 +77,10 @@ def _fix(x: Promise) -> Value:
 
 
 r_constant("R.version.string", character(_DESCRIPTION))
+
+
+@r_function("readline")
+def _readline(prompt: str = "") -> str:
+    """As in a script that R runs, nobody is asked and the answer is empty."""
+    current_session().write(prompt + "\n")
+    return ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from rlike.base.files.sources import read_text
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
     Environment,
@@ -18,8 +19,8 @@ from rlike.language import (
 from rlike.language.evaluator import evaluate_visibly
 from rlike.language.library import BASE
 from rlike.session import current_session
-from rlike.syntax import Argument, Call, Inline, Node, parse
-from rlike.values import spell
+from rlike.syntax import Argument, Call, Inline, Node, parse, parse_expression
+from rlike.values import Value, spell
 
 _WILCOX_FILE = re.compile(r"rallfun", re.IGNORECASE)
 
@@ -63,3 +64,8 @@ def _source(
         local = calling_environment() if local else global_environment()
     for statement in parse(read_code(Path(file).expanduser(), encoding), file):
         (evaluate_and_print if print_eval else evaluate)(statement, local)
+
+
+@r_function("dget")
+def _dget(file: str) -> Value:
+    return evaluate(parse_expression(read_text(file)), Environment(BASE))

@@ -1,25 +1,17 @@
-"""Small functions on lists and on the session that scripts reach for in passing."""
+"""Finding and changing the entries of a list."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from rlike.base.files.sources import read_text
 from rlike.language import (
-    Environment,
     call_function,
-    evaluate,
     extract_one,
     r_function,
     replace_one,
 )
-from rlike.language.library import BASE
-from rlike.numerics.arrays import NA, Floats
-from rlike.session import current_session
-from rlike.syntax import parse_expression
+from rlike.numerics.arrays import NA
 from rlike.values import Value, Vector, as_floats, as_kind, as_vector, character, integer, type_of
 
 
@@ -59,26 +51,3 @@ def _find(f: Callable[..., Any], x: Value, right: bool = False) -> Value:
     entries = as_kind(as_vector(x), "list")
     found = _first_passing(f, entries, right)
     return None if found is None else entries.data[found]
-
-
-@r_function("readline")
-def _readline(prompt: str = "") -> str:
-    """As in a script that R runs, nobody is asked and the answer is empty."""
-    current_session().write(prompt + "\n")
-    return ""
-
-
-@r_function("mat.or.vec")
-def _zeros(nr: int, nc: int) -> Value:
-    return call_function("numeric", nr) if nc == 1 else call_function("matrix", 0.0, nr, nc)
-
-
-@r_function("extendrange", package="grDevices")
-def _extended_range(x: Floats, f: float = 0.05) -> Floats:
-    ends = np.array([np.nanmin(x), np.nanmax(x)])
-    return ends + f * np.ptp(ends) * np.array([-1, 1])
-
-
-@r_function("dget")
-def _dget(file: str) -> Value:
-    return evaluate(parse_expression(read_text(file)), Environment(BASE))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rlike import models, partitioned
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.design import build_design
-from rlike.inference.variance_analysis import (
+from rlike.inference.experiments.variance_analysis import (
     refuse_strata,
 )
 from rlike.language import Formula, Promise, as_formula, disregards, r_function

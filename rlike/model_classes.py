@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rlike import diagnostics, formulas, inference, models, partitioned, plots, selection
 from rlike.base.overview import summary
 from rlike.display import NamedVector
-from rlike.inference.variance_analysis import (
+from rlike.inference.experiments.variance_analysis import (
     AovFit,
     MultipleAovFit,
     coef_aov,

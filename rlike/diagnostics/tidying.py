@@ -11,11 +11,11 @@ import pandas as pd
 from rlike.diagnostics.deletions import linear
 from rlike.display.tibbles import render_tibble
 from rlike.errors import RlikeError
-from rlike.inference.tukey import TukeyComparisons
-from rlike.inference.variance_analysis import AovFit, summary_aov
+from rlike.inference.experiments.tukey import TukeyComparisons
+from rlike.inference.experiments.variance_analysis import AovFit, summary_aov
 from rlike.language import Dots, extract, r_function, r_method
 from rlike.language.evaluator import current_frame
-from rlike.language.index_forms import subscripts
+from rlike.language.indexing.index_forms import subscripts
 from rlike.models.distributions import f_tail
 from rlike.models.fit import refuse_object
 from rlike.models.generalized.fit import GeneralizedFit

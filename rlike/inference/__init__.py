@@ -7,12 +7,14 @@ from rlike.inference.contingency import chisq_test, mcnemar_test
 from rlike.inference.correlation import cor
 from rlike.inference.correlation_tests import cor_test
 from rlike.inference.descriptive import describe_line, z_scores
+from rlike.inference.experiments.layouts import friedman_test
+from rlike.inference.experiments.mean_tables import model_tables
+from rlike.inference.experiments.tukey import tukey_hsd
+from rlike.inference.experiments.variance_analysis import summary_aov
 from rlike.inference.fisher_exact import fisher_test
 from rlike.inference.fishers_z import fisher_z, fisher_z_test
 from rlike.inference.htest import HTest
 from rlike.inference.kolmogorov import ks_test
-from rlike.inference.layouts import friedman_test
-from rlike.inference.mean_tables import model_tables
 from rlike.inference.means import oneway_test, t_test
 from rlike.inference.multiple_comparisons import p_adjust, pairwise_t_test, pairwise_wilcox_test
 from rlike.inference.normality import shapiro_test
@@ -20,8 +22,6 @@ from rlike.inference.partial_correlation import cor_bounds, partial_cor, partial
 from rlike.inference.portmanteau import box_test
 from rlike.inference.proportions import binom_test, prop_test
 from rlike.inference.rank_tests import kruskal_test, wilcox_test
-from rlike.inference.tukey import tukey_hsd
-from rlike.inference.variance_analysis import summary_aov
 from rlike.inference.variances import bartlett_test, fligner_test, var_test
 
 __all__ = [

@@ -9,9 +9,9 @@ from rlike.language.control import name_in
 from rlike.language.environment import ABSENT, Environment
 from rlike.language.evaluator import Invisible, arguments_of, value_of
 from rlike.language.forms import operands, special_form
-from rlike.language.index_forms import Draft, single_cell, subscripts
+from rlike.language.indexing.index_forms import Draft, single_cell, subscripts
+from rlike.language.indexing.replacement import replace, replace_one
 from rlike.language.library import BASE, global_environment
-from rlike.language.replacement import replace, replace_one
 from rlike.syntax import Argument, Call, Constant, Inline, Node, Symbol
 from rlike.values import Value, Vector, r_list, spell
 

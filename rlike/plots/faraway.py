@@ -7,9 +7,9 @@ import scipy
 
 from rlike.diagnostics.deletions import kept_design, linear
 from rlike.errors import RlikeError
+from rlike.graphics.charts.quantile_plots import scores
 from rlike.graphics.marks import Texts
 from rlike.graphics.page import Panel
-from rlike.graphics.quantile_plots import scores
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.models.linear import LinearFit

@@ -8,7 +8,7 @@ import scipy
 from rlike.diagnostics.deletions import kept_design, linear
 from rlike.diagnostics.row_measures import dfbetas
 from rlike.errors import RlikeError
-from rlike.graphics.boxplots import draw_boxes_by
+from rlike.graphics.charts.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import Variable, formula_variables, is_formula, named
 from rlike.graphics.page import Page
 from rlike.graphics.style import Style

@@ -11,12 +11,12 @@ import scipy
 
 from rlike.errors import RlikeError, warn
 from rlike.graphics.axes import add_series
+from rlike.graphics.charts.quantile_plots import quartile_line, scores
+from rlike.graphics.charts.scatter_matrices import smooth_line
 from rlike.graphics.coordinates import Variable, group_codes
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import GREY, Font, Lines, MarginText, Math, Texts
 from rlike.graphics.page import Page, Panel
-from rlike.graphics.quantile_plots import quartile_line, scores
-from rlike.graphics.scatter_matrices import smooth_line
 from rlike.graphics.style import Style
 from rlike.language import r_function, r_method
 from rlike.models.linear import LinearFit

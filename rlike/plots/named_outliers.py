@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rlike.errors import UnsupportedError
-from rlike.graphics.boxplots import draw_boxes_by
+from rlike.graphics.charts.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import (
     Variable,
     formula_variables,

@@ -10,17 +10,17 @@ import numpy as np
 
 from rlike.errors import RlikeError, UnsupportedError, handling_warnings
 from rlike.graphics.axes import Ticks, add_series, start_plot
+from rlike.graphics.charts.scatter_matrices import rows_to_smooth
 from rlike.graphics.device import Layout, current_device, current_panel, own_layout
 from rlike.graphics.marks import BLUE, DASHED, GREY, GROUP_COLOURS, VERMILION, Grid, Lines, Pen
 from rlike.graphics.page import Page, Panel
-from rlike.graphics.scatter_matrices import rows_to_smooth
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
-from rlike.numerics.loess import loess_curve
 from rlike.numerics.robust.m_estimation import Iteration, Problem, m_estimate
+from rlike.numerics.smoothing.loess import loess_curve
 from rlike.plots.identification import settings_of
 from rlike.robust.psi import psi_huber
 from rlike.values import Data, to_floats

@@ -9,7 +9,7 @@ import numpy as np
 from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix, Table
 from rlike.errors import RlikeError
-from rlike.graphics.boxplots import draw_boxes_by
+from rlike.graphics.charts.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import Variable
 from rlike.graphics.device import current_panel
 from rlike.graphics.page import Page

@@ -11,12 +11,12 @@ import numpy as np
 from rlike.diagnostics.deletions import kept_design, linear
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.graphics.additions import filled, rectangles
+from rlike.graphics.charts.densities import density
+from rlike.graphics.charts.histograms import count_cells
+from rlike.graphics.charts.quantile_plots import known_in_order, ppoints, quartile_line
 from rlike.graphics.coordinates import formula_variables, is_formula, named
-from rlike.graphics.densities import density
-from rlike.graphics.histograms import count_cells
 from rlike.graphics.marks import DASHED, PALE_BLUE, VERMILION, Key, Legend, Lines, Pen, Rug
 from rlike.graphics.page import Panel
-from rlike.graphics.quantile_plots import known_in_order, ppoints, quartile_line
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import Promise, call_function, one_of, r_function, written

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.diagnostics.model_bootstrap import statistic_names
-from rlike.graphics.densities import density
+from rlike.graphics.charts.densities import density
+from rlike.graphics.charts.histograms import hist
+from rlike.graphics.charts.quantile_plots import qqnorm
 from rlike.graphics.device import current_panel
-from rlike.graphics.histograms import hist
 from rlike.graphics.marks import Lines
 from rlike.graphics.page import Page
-from rlike.graphics.quantile_plots import qqnorm
 from rlike.inference.bootstrap.intervals import chosen_columns
 from rlike.inference.bootstrap.replicates import Bootstrap
 from rlike.language import r_method

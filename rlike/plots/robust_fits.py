@@ -11,14 +11,14 @@ import numpy
 from rlike.display import UnnamedInR
 from rlike.errors import RlikeError
 from rlike.graphics.axes import start_plot
+from rlike.graphics.charts.surfaces import PERSPECTIVE, draw_surface
 from rlike.graphics.marks import BLUE, GROUP_COLOURS, INK, Key, Legend, Lines, Pen
 from rlike.graphics.page import Page, Panel
 from rlike.graphics.results import Plotted, Printed, invisibly, with_page
 from rlike.graphics.style import Style
-from rlike.graphics.surfaces import PERSPECTIVE, draw_surface
 from rlike.language import Formula, r_function, r_method
 from rlike.numerics.arrays import Bools, Floats
-from rlike.numerics.kernel_regression import kernel_estimates
+from rlike.numerics.smoothing.kernel_regression import kernel_estimates
 from rlike.plots.model_checks import plot_lm
 from rlike.robust.kernel import KernelFit, kernel_targets, radii_of
 from rlike.robust.rlm_fit import RobustFit

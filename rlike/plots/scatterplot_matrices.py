@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from rlike.graphics.additions import filled, rectangles
+from rlike.graphics.charts.densities import density
+from rlike.graphics.charts.histograms import count_cells
+from rlike.graphics.charts.scatter_matrices import CELL_FRAME, coded, draw_matrix, name_cell
 from rlike.graphics.coordinates import (
     columns_of,
     is_formula,
     named,
 )
-from rlike.graphics.densities import density
-from rlike.graphics.histograms import count_cells
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import BLUE, PALE_BLUE, Lines, Rug
 from rlike.graphics.page import Page, Panel
-from rlike.graphics.scatter_matrices import CELL_FRAME, coded, draw_matrix, name_cell
 from rlike.graphics.style import Style
 from rlike.language import Promise, one_of, r_function
 from rlike.numerics.arrays import Floats

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rlike.errors import RlikeError
-from rlike.graphics.boxplots import add_boxes, summarise_boxes
+from rlike.graphics.charts.boxplots import add_boxes, summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
     formula_variables,

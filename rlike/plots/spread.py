@@ -8,7 +8,7 @@ import numpy as np
 
 from rlike.display import Table, render
 from rlike.errors import RlikeError, warn
-from rlike.graphics.boxplots import summarise_boxes
+from rlike.graphics.charts.boxplots import summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
     formula_variables,

@@ -10,11 +10,11 @@ import numpy as np
 
 from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError, warn
+from rlike.graphics.charts.scatter_matrices import smooth_line
 from rlike.graphics.coordinates import Variable, group_codes
 from rlike.graphics.marks import GREY, Lines, Pen, Rug
 from rlike.graphics.page import Panel, sparse
 from rlike.graphics.results import Plotted
-from rlike.graphics.scatter_matrices import smooth_line
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.models.linear import LinearFit

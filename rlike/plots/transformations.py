@@ -10,8 +10,8 @@ import scipy
 from rlike.diagnostics.box_cox import box_cox_profile, shifted_log_profile
 from rlike.diagnostics.deletions import linear
 from rlike.errors import RlikeError
+from rlike.graphics.charts.curves import Coordinates
 from rlike.graphics.coordinates import is_formula
-from rlike.graphics.curves import Coordinates
 from rlike.graphics.marks import (
     DASHED,
     GREY,
@@ -31,7 +31,7 @@ from rlike.graphics.style import Style
 from rlike.language import as_formula, call_function, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
-from rlike.numerics.cubic_splines import fmm_spline
+from rlike.numerics.smoothing.cubic_splines import fmm_spline
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import FIT, REFERENCE, blank, scatter, straight_line
 from rlike.values import Data, to_floats

@@ -18,7 +18,7 @@ from rlike.models.fit import Components
 from rlike.models.linear import in_order
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
-from rlike.numerics.kernel_regression import kernel_estimates, kernel_radii
+from rlike.numerics.smoothing.kernel_regression import kernel_estimates, kernel_radii
 from rlike.robust.arguments import require_range
 from rlike.robust.sample import Sample, predictor_names
 from rlike.robust.surfaces import NewPoints, SurfaceFit, fitted_surface, surface_sample

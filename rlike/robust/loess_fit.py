@@ -21,8 +21,8 @@ from rlike.models.linear import check_weights, in_order, left_out
 from rlike.models.summary_text import rounded_text
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import number_text, round_decimals
-from rlike.numerics.local_polynomials import LocalModel
-from rlike.numerics.loess import MOST_PREDICTORS, LoessSettings, LoessSurface, fit_loess
+from rlike.numerics.smoothing.local_polynomials import LocalModel
+from rlike.numerics.smoothing.loess import MOST_PREDICTORS, LoessSettings, LoessSurface, fit_loess
 from rlike.robust.arguments import require_positive, require_range
 from rlike.robust.results import ListResult
 from rlike.robust.smoothers import Family, require_local_model

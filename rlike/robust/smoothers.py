@@ -13,16 +13,16 @@ from rlike.errors import RlikeError, warn
 from rlike.graphics.coordinates import is_formula
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
-from rlike.numerics.local_polynomials import LocalModel
-from rlike.numerics.loess import (
+from rlike.numerics.robust.correlations import explanatory_power
+from rlike.numerics.smoothing.local_polynomials import LocalModel
+from rlike.numerics.smoothing.loess import (
     MOST_PREDICTORS,
     LoessSettings,
     LoessSurface,
     fit_loess,
     loess_curve,
 )
-from rlike.numerics.lowess import lowess_curve
-from rlike.numerics.robust.correlations import explanatory_power
+from rlike.numerics.smoothing.lowess import lowess_curve
 from rlike.robust.arguments import require_positive, require_range
 from rlike.robust.outliers import flagged_by_projection
 from rlike.robust.results import Illustrated, ListResult

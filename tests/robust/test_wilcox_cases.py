@@ -9,8 +9,8 @@ import pytest
 from rlike import kerreg, lplot, pbcor, relplot
 from rlike.language import call_function
 from rlike.numerics import order_statistics
-from rlike.numerics.kernel_regression import kernel_radii
 from rlike.numerics.robust import correlations, outlier_rules, scatter
+from rlike.numerics.smoothing.kernel_regression import kernel_radii
 from rlike.values import python_name, to_r
 
 pytestmark = pytest.mark.filterwarnings("ignore::rlike.RlikeWarning")

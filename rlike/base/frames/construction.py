@@ -16,7 +16,7 @@ from rlike.base.frames.factors import as_factor
 from rlike.base.frames.grids import table_as_frame
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, checked, r_function, written
-from rlike.language.frame_replacement import as_column
+from rlike.language.indexing.frame_replacement import as_column
 from rlike.syntax import Call
 from rlike.values import (
     Data,

@@ -8,8 +8,8 @@ from rlike.language import Dots, Environment, Promise, evaluate, r_function
 from rlike.language.closures import Closure
 from rlike.language.environment import ABSENT, Unsupplied
 from rlike.language.evaluator import call_with
-from rlike.language.extraction import as_code_like
-from rlike.language.index_forms import Draft
+from rlike.language.indexing.extraction import as_code_like
+from rlike.language.indexing.index_forms import Draft
 from rlike.syntax import (
     Argument,
     Call,

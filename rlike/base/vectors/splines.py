@@ -11,7 +11,7 @@ from rlike.base.vectors.operands import count_operand
 from rlike.errors import RlikeError
 from rlike.language import Builtin, Function, r_function
 from rlike.numerics.arrays import Floats
-from rlike.numerics.cubic_splines import fmm_spline, natural_spline
+from rlike.numerics.smoothing.cubic_splines import fmm_spline, natural_spline
 from rlike.values import Vector, double
 
 Method = Literal["fmm", "natural"]

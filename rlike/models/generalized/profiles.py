@@ -26,7 +26,7 @@ from rlike.models.generalized.fitting import checked_score
 from rlike.models.term_effects import positions_of
 from rlike.models.uncertainty import standard_errors
 from rlike.numerics.arrays import NA, Floats
-from rlike.numerics.cubic_splines import fmm_spline
+from rlike.numerics.smoothing.cubic_splines import fmm_spline
 from rlike.session import current_session
 from rlike.values import Data
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlike.errors import RlikeError, warn
-from rlike.language.subscripts import (
+from rlike.language.indexing.subscripts import (
     axis_positions,
     cell_positions,
     grid_positions,

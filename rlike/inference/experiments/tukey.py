@@ -9,9 +9,9 @@ import numpy as np
 
 from rlike.display import Matrix, render
 from rlike.errors import RlikeError, warn
-from rlike.inference.factor_terms import FactorTerm, estimable_terms
+from rlike.inference.experiments.factor_terms import FactorTerm, estimable_terms
+from rlike.inference.experiments.variance_analysis import AovFit
 from rlike.inference.tails import tail_areas
-from rlike.inference.variance_analysis import AovFit
 from rlike.language import r_function
 from rlike.numerics.arrays import NA
 from rlike.numerics.decimals import number_text, round_decimals

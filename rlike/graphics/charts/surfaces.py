@@ -10,9 +10,9 @@ import numpy as np
 from rlike.errors import RlikeError
 from rlike.graphics.additions import filled, recycled
 from rlike.graphics.axes import start_plot
+from rlike.graphics.charts.curves import Coordinates
 from rlike.graphics.colours import channels, hexadecimal
 from rlike.graphics.coordinates import named
-from rlike.graphics.curves import Coordinates
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import GREY, Cells, Contours, Font, Pen, Segments, Texts
 from rlike.graphics.page import Panel, Scale

@@ -9,10 +9,10 @@ from rlike.language.binder import apply_method, is_object, methods_for
 from rlike.language.control import name_in
 from rlike.language.environment import ABSENT, Arguments, Environment, Promise, passes_on_nothing
 from rlike.language.evaluator import arguments_of, value_of
-from rlike.language.extraction import component, extract, extract_one
 from rlike.language.forms import operands, special_form
-from rlike.language.replacement import replace, replace_component, replace_one
-from rlike.language.subscripts import ALL
+from rlike.language.indexing.extraction import component, extract, extract_one
+from rlike.language.indexing.replacement import replace, replace_component, replace_one
+from rlike.language.indexing.subscripts import ALL
 from rlike.syntax import Call, Constant, Symbol
 from rlike.values import Vector, as_kind, as_vector
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from rlike.errors import RlikeError, warn
 from rlike.numerics.arrays import Bools, Floats, Ints
-from rlike.numerics.lowess import tricube
+from rlike.numerics.smoothing.lowess import tricube
 
 _BLOCK_ENTRIES = 2**15
 # Cross-products lose about this factor of accuracy at most; worse fits go through the SVD.

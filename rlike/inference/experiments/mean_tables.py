@@ -16,8 +16,8 @@ from rlike.display import (
     render_table,
 )
 from rlike.errors import RlikeError, UnsupportedError
-from rlike.inference.factor_terms import FactorTerm, estimable_terms, projection
-from rlike.inference.variance_analysis import AovFit
+from rlike.inference.experiments.factor_terms import FactorTerm, estimable_terms, projection
+from rlike.inference.experiments.variance_analysis import AovFit
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers, zap_small

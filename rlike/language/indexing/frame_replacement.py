@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlike.errors import RlikeError, warn
-from rlike.language.extraction import frame_cells, subset_rows
-from rlike.language.subscripts import ALL, cell_positions, growing_positions, positions_of
-from rlike.language.vector_replacement import filled, grown, replace_in_vector, without
+from rlike.language.indexing.extraction import frame_cells, subset_rows
+from rlike.language.indexing.subscripts import ALL, cell_positions, growing_positions, positions_of
+from rlike.language.indexing.vector_replacement import filled, grown, replace_in_vector, without
 from rlike.numerics.arrays import NA, Ints
 from rlike.session import current_session
 from rlike.values import (

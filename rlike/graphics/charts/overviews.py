@@ -10,7 +10,8 @@ import numpy as np
 from rlike.base.vectors.interpolation import Ecdf
 from rlike.errors import UnsupportedError
 from rlike.graphics.axes import add_series, start_plot
-from rlike.graphics.bars import draw_mosaic
+from rlike.graphics.charts.bars import draw_mosaic
+from rlike.graphics.charts.plotting import plot_pair
 from rlike.graphics.coordinates import (
     columns_of,
     formula_variables,
@@ -23,7 +24,6 @@ from rlike.graphics.coordinates import (
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import GREY, GROUP_COLOURS, Pen, Segments, Texts
 from rlike.graphics.page import Drawn, Panel
-from rlike.graphics.plotting import plot_pair
 from rlike.graphics.style import Style
 from rlike.language import call_function, r_function, r_method
 from rlike.syntax import deparse

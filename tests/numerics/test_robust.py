@@ -5,11 +5,11 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from rlike.numerics import lowess
-from rlike.numerics.kernel_regression import kernel_estimates, kernel_radii
 from rlike.numerics.order_statistics import harrell_davis_median
 from rlike.numerics.robust.outlier_rules import mgv_scores, projection_outliers
 from rlike.numerics.robust.slopes import median_slope
+from rlike.numerics.smoothing import lowess
+from rlike.numerics.smoothing.kernel_regression import kernel_estimates, kernel_radii
 
 SHAPES = {
     "continuous": lambda x, y: (x, y),

@@ -13,8 +13,8 @@ from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import as_result
 from rlike.errors import RlikeError
 from rlike.graphics.axes import add_series, start_plot
+from rlike.graphics.charts.curves import Coordinates
 from rlike.graphics.coordinates import named
-from rlike.graphics.curves import Coordinates
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import Pen
 from rlike.graphics.page import Panel

@@ -18,7 +18,7 @@ from rlike.graphics.page import Page, Panel, Scale, sparse
 from rlike.graphics.style import Style
 from rlike.language import Promise, r_function
 from rlike.numerics.arrays import Floats, Ints
-from rlike.numerics.lowess import lowess_curve
+from rlike.numerics.smoothing.lowess import lowess_curve
 from rlike.values import Data, encode, to_floats, to_r, to_vector
 
 PanelFunction = Callable[..., Any]

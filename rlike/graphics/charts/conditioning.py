@@ -8,11 +8,16 @@ import numpy as np
 
 from rlike.errors import RlikeError
 from rlike.graphics.axes import add_series, scale_for
+from rlike.graphics.charts.scatter_matrices import (
+    CELL_FRAME,
+    PanelFunction,
+    call_panel,
+    matrix_cell,
+)
 from rlike.graphics.coordinates import Variable, formula_variables
 from rlike.graphics.device import Layout, own_layout
 from rlike.graphics.marks import MarginText
 from rlike.graphics.page import Page
-from rlike.graphics.scatter_matrices import CELL_FRAME, PanelFunction, call_panel, matrix_cell
 from rlike.graphics.style import Style
 from rlike.language import Formula, as_formula, r_function
 from rlike.numerics.arrays import Bools

@@ -20,7 +20,7 @@ from rlike.display import (
 )
 from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
-from rlike.inference.term_parts import Parts, term_parts
+from rlike.inference.experiments.term_parts import Parts, term_parts
 from rlike.language import Formula, disregards, r_function, r_method
 from rlike.models.accessors import coef
 from rlike.models.analysis_of_variance import term_sums

@@ -10,8 +10,10 @@ import numpy as np
 
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.graphics.axes import Ticks, add_series, start_plot
-from rlike.graphics.bars import draw_counts, draw_mosaic, draw_shares
-from rlike.graphics.boxplots import draw_boxes_by
+from rlike.graphics.charts.bars import draw_counts, draw_mosaic, draw_shares
+from rlike.graphics.charts.boxplots import draw_boxes_by
+from rlike.graphics.charts.curves import draw_function
+from rlike.graphics.charts.scatter_matrices import draw_pairs
 from rlike.graphics.coordinates import (
     Variable,
     columns_of,
@@ -21,10 +23,8 @@ from rlike.graphics.coordinates import (
     pair,
     warn_if_not_for_formula,
 )
-from rlike.graphics.curves import draw_function
 from rlike.graphics.device import current_panel
 from rlike.graphics.page import Drawn, Panel
-from rlike.graphics.scatter_matrices import draw_pairs
 from rlike.graphics.style import Style
 from rlike.language import Function, Promise, r_function, written
 from rlike.numerics.round_numbers import round_numbers

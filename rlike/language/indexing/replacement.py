@@ -7,11 +7,11 @@ from typing import Any
 
 from rlike.errors import RlikeError, warn
 from rlike.language.environment import Environment
-from rlike.language.extraction import as_code_like, extract_one, one_position, subsettable
 from rlike.language.formula import Formula
-from rlike.language.frame_replacement import replace_in_frame, with_columns
-from rlike.language.subscripts import ALL
-from rlike.language.vector_replacement import replace_in_vector
+from rlike.language.indexing.extraction import as_code_like, extract_one, one_position, subsettable
+from rlike.language.indexing.frame_replacement import replace_in_frame, with_columns
+from rlike.language.indexing.subscripts import ALL
+from rlike.language.indexing.vector_replacement import replace_in_vector
 from rlike.syntax import Call
 from rlike.values import (
     Opaque,

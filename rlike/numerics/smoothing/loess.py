@@ -11,11 +11,15 @@ import numpy as np
 
 from rlike.errors import RlikeError, warn
 from rlike.numerics.arrays import NA, Floats, Ints
-from rlike.numerics.local_polynomials import LocalModel
-from rlike.numerics.loess_cells import Blend, CellTree, build_cells
-from rlike.numerics.loess_statistics import approximate_deltas, approximate_trace, exact_deltas
-from rlike.numerics.lowess import robustness_weights
 from rlike.numerics.order_statistics import median
+from rlike.numerics.smoothing.local_polynomials import LocalModel
+from rlike.numerics.smoothing.loess_cells import Blend, CellTree, build_cells
+from rlike.numerics.smoothing.loess_statistics import (
+    approximate_deltas,
+    approximate_trace,
+    exact_deltas,
+)
+from rlike.numerics.smoothing.lowess import robustness_weights
 
 MOST_PREDICTORS = 4
 _BLOCK_POINTS = 2**13

@@ -13,7 +13,7 @@ import math
 import numpy as np
 
 from rlike.numerics.arrays import Floats
-from rlike.numerics.loess_cells import hermite_weights
+from rlike.numerics.smoothing.loess_cells import hermite_weights
 
 # By degree and number of predictors: a, b and c of a z^b (1 - z)^c, for each delta.
 _SHAPES = {

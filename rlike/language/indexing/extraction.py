@@ -10,7 +10,7 @@ import numpy as np
 from rlike.errors import RlikeError, did_you_mean
 from rlike.language.environment import Environment
 from rlike.language.formula import Formula
-from rlike.language.subscripts import (
+from rlike.language.indexing.subscripts import (
     ALL,
     axis_positions,
     cell_positions,

@@ -19,7 +19,7 @@ from rlike.graphics.results import Listed
 from rlike.graphics.style import Style
 from rlike.language import call_function, matched_call, r_function, r_method, written
 from rlike.numerics.arrays import Bools, Floats
-from rlike.numerics.kernel_density import (
+from rlike.numerics.smoothing.kernel_density import (
     kernel_density,
     scott_bandwidth,
     sheather_jones_bandwidth,

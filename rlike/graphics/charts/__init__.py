@@ -1,0 +1,1 @@
+"""The functions that start a figure of their own, such as `plot`, `hist` and `boxplot`."""

@@ -1,0 +1,1 @@
+"""Designed experiments: `aov`, its tables of means, and comparisons among them."""

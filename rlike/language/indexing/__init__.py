@@ -1,0 +1,1 @@
+"""R's `[`, `[[` and `$`, to select and to replace."""

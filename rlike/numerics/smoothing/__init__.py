@@ -1,0 +1,1 @@
+"""Smooth curves and surfaces: kernels, splines, lowess and loess."""

@@ -11,6 +11,7 @@ from rlike.inference.experiments.variance_analysis import (
     refuse_strata,
 )
 from rlike.language import Formula, Promise, as_formula, disregards, r_function
+from rlike.language.evaluator import call_with, current_frame
 from rlike.model_classes import (
     AnalysisOfVariance,
     GeneralizedLinearModel,
@@ -120,6 +121,8 @@ def manova(
     origin, frame = specify(manova, locals())
     if frame.numeric_response().ndim < 2:
         raise RlikeError("need multiple responses: join them with cbind()")
+    if origin.values is None and (caller := current_frame.get()):  # R keeps this call as written.
+        origin = replace(origin, node=call_with(origin.node.function, caller.arguments))
     kinds = AnalysisOfVariance, MultivariateAnalysisOfVariance
     return fit_least_squares(*kinds, origin, frame, None, left_out(x=False, y=False))
 

@@ -69,6 +69,9 @@ CASES = [
     of_fit("gqtest", "gqtest(fit)", TEST),
     of_fit("dwtest", "dwtest(fit)", TEST),
     of_fit("bgtest", "bgtest(fit)", TEST),
+    of_fit("raintest", "raintest(fit)", TEST),
+    of_fit("NeweyWest", "NeweyWest(fit)", "diag(result)"),
+    of_fit("Boot", "set.seed(1); Boot(fit, R = 50)", "result$t[1, ]", large=5_000),
     of_fit("resettest", "resettest(fit)", TEST),
     of_fit("durbinWatsonTest", "set.seed(1); durbinWatsonTest(fit)", "result$p", large=2_000),
     *(

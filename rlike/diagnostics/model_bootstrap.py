@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from rlike.diagnostics.deletions import linear
-from rlike.display import PrintStyle, printer, render
+from rlike.display import Matrix, PrintStyle, Table, printer, render
 from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.inference.bootstrap import limits
@@ -137,7 +137,7 @@ def _summary(object: Bootstrap, parm: Data = None, high_moments: bool = False) -
     chosen = positions_of(parm, names, "statistic")
     rows = character(names[j] for j in chosen)
     table = make_frame([double(each[chosen]) for each in columns.values()], list(columns), rows)
-    return table.with_attrs({"class": character(["summary.boot", "data.frame"])})
+    return Table.from_r(table.with_attrs({"class": character(["summary.boot", "data.frame"])}))
 
 
 @printer("summary.boot")
@@ -150,16 +150,16 @@ def _render_summary(table: Vector, style: PrintStyle) -> str:
 
 
 @r_method("vcov", on=Bootstrap)
-def _vcov(object: Bootstrap) -> Vector:
+def _vcov(object: Bootstrap) -> Matrix:
     names = statistic_names(object) if isinstance(object, ModelBootstrap) else None
     complete = object.t[~np.isnan(object.t).any(axis=1)]
-    return make_matrix(np.atleast_2d(np.cov(complete.T)), names, names)
+    return Matrix.of(np.atleast_2d(np.cov(complete.T)), names, names)
 
 
 @r_method("confint", on=Bootstrap)
 def _confint(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
-) -> Vector:
+) -> Matrix:
     levels, names = np.sort(as_floats(to_r(level))), statistic_names(object)
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise RlikeError("'level' must lie between 0 and 1")
@@ -176,7 +176,7 @@ def _confint(
         "class": character(["confint.boot", "matrix", "array"]),
         "type": character(_TITLES[type]),
     }
-    return matrix.with_attrs(marks)
+    return Matrix.from_r(matrix.with_attrs(marks))
 
 
 def _limits(result: Bootstrap, column: int, levels: Floats, kind: IntervalType) -> Floats:
@@ -195,12 +195,12 @@ def _limits(result: Bootstrap, column: int, levels: Floats, kind: IntervalType) 
 @r_method("Confint", on=Bootstrap)
 def _estimates_with_limits(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
-) -> Vector:
-    found = _confint(object, parm, level, type)
+) -> Matrix:
+    found = to_r(_confint(object, parm, level, type))
     estimates = to_r(object.t0).data[positions_of(parm, statistic_names(object), "statistic")]
     rows, columns = found.dimnames or ()
     table = make_matrix(np.column_stack([estimates, found.array]), rows, ["Estimate", *columns])
-    return table.with_attrs({name: found.attrs[name] for name in ("class", "type")})
+    return Matrix.from_r(table.with_attrs({name: found.attrs[name] for name in ("class", "type")}))
 
 
 @printer("confint.boot")

@@ -32,7 +32,17 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers, round_decimals
 from rlike.session import current_session
 from rlike.syntax import deparse
-from rlike.values import Data, Vector, as_floats, character, class_of, double, make_matrix, to_r
+from rlike.values import (
+    Data,
+    Vector,
+    as_floats,
+    character,
+    class_of,
+    double,
+    make_matrix,
+    name_list,
+    to_r,
+)
 
 
 def _plain_fit(object: Data, verb: str) -> LinearFit:
@@ -46,19 +56,19 @@ def _plain_fit(object: Data, verb: str) -> LinearFit:
 @r_function("S", package="car", invisible=True)
 def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
     fit, digits = _plain_fit(object, "S"), summary_digits(None)
-    is_glm = isinstance(fit, GeneralizedFit)
-    if is_glm and vcov is not None:
+    if isinstance(fit, GeneralizedFit) and vcov is not None:
         raise UnsupportedError("S() of a glm does not support 'vcov.'; use lmtest::coeftest()")
-    table = to_r(summary_glm(fit).coefficients if is_glm else coeftest(fit, vcov))
+    summary = summary_glm(fit) if isinstance(fit, GeneralizedFit) else summary_lm(fit)
+    table = to_r(summary.coefficients if vcov is None else coeftest(fit, vcov))
     heading = f"Call: {call_text(fit.call)}\n"
     if vcov is not None:
         heading += f"Standard errors computed by {deparse(written('vcov', vcov))} \n"
     body = render_coefficients(
-        table.array, *(each.tolist() for each in table.dimnames), digits=digits
+        table.array, fit.kept_names, table.dimnames[1].tolist(), digits=digits
     )
     ending = _deviances(fit) if isinstance(fit, GeneralizedFit) else _goodness(fit, vcov, digits)
     current_session().write(f"{heading}\n" * (not brief) + f"Coefficients:\n{body}\n{ending}\n")
-    return summary_glm(fit) if is_glm else summary_lm(fit)
+    return summary
 
 
 def _rounded_row(figures: dict[str, Any]) -> str:
@@ -129,7 +139,7 @@ def _brief_frame(object: Vector, rows: Floats | None = None) -> None:
         object, np.unique(np.r_[: min(head, count), max(count - tail, 0) : count]).astype(np.intp)
     )
     columns = [_marked_cells(column) for column in shown.data]
-    lines = render_table(columns, ["", *shown.row_names.data], list(object.names)).splitlines()
+    lines = render_table(columns, ["", *shown.row_names.data], name_list(object)).splitlines()
     if len(lines) > shown.n_rows + 2:
         raise UnsupportedError(
             "brief() does not support a data frame too wide for a line; use head()"

@@ -26,7 +26,17 @@ from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.decimals import round_decimals
 from rlike.numerics.design import Design
 from rlike.syntax import Argument, Call, Symbol
-from rlike.values import Data, as_floats, character, double, integer, make_factor, record, to_r
+from rlike.values import (
+    Data,
+    as_floats,
+    character,
+    double,
+    integer,
+    make_factor,
+    record,
+    to_python,
+    to_r,
+)
 
 _TOLERANCE = 1e-4
 
@@ -71,6 +81,10 @@ class Discriminants(Fit):
     @property
     def axes(self) -> list[str]:
         return [f"LD{number + 1}" for number in range(self.spherings[0].shape[1])]
+
+    def places(self, x: Floats) -> Floats:
+        """Rows of predictors on the linear discriminants."""
+        return (x - self.groups.prior @ self.groups.means) @ self.spherings[0]
 
     def __str__(self) -> str:
         parts = {"Prior probabilities of groups": "prior", "Group means": "means"}
@@ -192,13 +206,12 @@ def _predict(object: Discriminants, newdata: Data = None) -> dict[str, Any]:
         if object.svd is None:
             scores[:, at] += np.linalg.slogdet(sphering).logabsdet
     codes = np.where(np.isnan(scores).any(axis=1), -1, scores.argmax(axis=1))
-    result = {
-        "class": make_factor(codes, groups.levels),
+    result: dict[str, Any] = {
+        "class": to_python(make_factor(codes, groups.levels)),
         "posterior": Matrix.of(scipy.special.softmax(scores, axis=1), rows, groups.levels),
     }
     if object.svd is not None:
-        places = (x - groups.prior @ groups.means) @ object.spherings[0]
-        result["x"] = Matrix.of(places, rows, object.axes)
+        result["x"] = Matrix.of(object.places(x), rows, object.axes)
     return result
 
 

@@ -22,6 +22,7 @@ from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers
 from rlike.numerics.least_squares import Triangle
 from rlike.numerics.reduction import triangle_of
+from rlike.numerics.reflections import with_ties_as_in_r
 from rlike.syntax import Argument, Call, Symbol, call
 from rlike.values import Data, Record, Vector, double, make_unique, named_list, record, to_r
 
@@ -78,10 +79,13 @@ class MultipleFit(DesignedFit):
         frame = replace(
             self.frame, named=self.frame.named | {self.frame.names[0]: double(response)}
         )
+        solution = triangle.solve(self.tol)
+        if frame.weights is None and frame.offset is None:
+            solution = with_ties_as_in_r(solution, self.design, response)
         return LinearFit(
             ModelCall(self.origin.function, node, None),
             *(frame, self.design, self.recipe, self.left_out),
-            *(triangle, triangle.solve(self.tol), self.tol),
+            *(triangle, solution, self.tol),
         )
 
     def stacked(self, field: str) -> Floats:

@@ -1,6 +1,6 @@
 """The statistical figures, drawn from the records that the earlier layers compute."""
 
-from rlike.plots import faraway, further_checks, replicates
+from rlike.plots import discriminants, faraway, further_checks, replicates
 from rlike.plots.choices import subsets
 from rlike.plots.ellipses import confidence_ellipse, data_ellipse
 from rlike.plots.group_lines import fitted_lines

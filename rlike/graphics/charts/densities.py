@@ -117,7 +117,7 @@ def _shares(weights: Data, known: Bools) -> Floats:
 
 
 def _facts(estimate: Vector, digits: int | None = None) -> tuple[int, str]:
-    return int(estimate.get("n").data[0]), format_c(estimate.get("bw").data[0], digits or 4)
+    return int(estimate.get("n").data[0]), format_c(estimate.get("bw").data[0], digits or 4).strip()
 
 
 @printer("density")

@@ -93,7 +93,8 @@ def _fit_text(model: LinearFit | MultipleFit, fits: dict[str, LinearFit], interc
     first, digits = next(iter(fits.values())), current_session().options.digits
     names, dfs, _ = _sources(first, intercept)
     squares = np.array([_sources(fit, intercept)[2] for fit in fits.values()])
-    texts = np.reshape(format_numbers(zap_small(squares.ravel(), digits)), squares.shape)
+    zapped = zap_small(squares.ravel(), digits).reshape(squares.shape)
+    texts = np.array([format_numbers(row) for row in zapped])
     columns = [[*column, f"{df:.0f}"] for column, df in zip(texts.T.tolist(), dfs, strict=True)]
     table = render_table(columns, [*fits, "Deg. of Freedom"], names)
     lines = [f"Call:\n   {call_text(model.call)}\n\nTerms:\n{table}"]

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import scipy
 
-from rlike.display import AnovaTable, printer, render
+from rlike.display import Table, printer, render
 from rlike.display.style import PrintStyle
 from rlike.errors import RlikeError, warn
 from rlike.formulas.frame import ModelFrame
@@ -193,7 +193,7 @@ def summary_negbin(
 @r_method("anova", on=NegativeBinomialFit)
 def anova_negbin(
     object: NegativeBinomialFit, *others: NegativeBinomialFit, test: str = "Chisq"
-) -> AnovaTable | Vector:
+) -> Table:
     """Likelihood-ratio tests of several models; or one model's terms in turn, with theta fixed."""
     if test != "Chisq":
         warn("only Chi-squared LR tests are implemented")
@@ -220,9 +220,8 @@ def anova_negbin(
         "Likelihood ratio tests of Negative Binomial Models\n",
         f"Response: {object.response_label}",
     ]
-    return make_frame(columns.values(), list(columns)).with_attrs(
-        {"class": character(["Anova", "data.frame"]), "heading": character(heading)}
-    )
+    marks = {"class": character(["Anova", "data.frame"]), "heading": character(heading)}
+    return Table.from_r(make_frame(columns.values(), list(columns)).with_attrs(marks))
 
 
 @printer("Anova")

@@ -20,7 +20,7 @@ from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
-from rlike.values import Data, Record, as_floats, as_vector, record, to_r
+from rlike.values import Data, Record, Vector, as_floats, as_vector, record, to_r
 
 LinearScaling: TypeAlias = Literal["sd.1", "predictive"]
 GeneralizedScaling: TypeAlias = Literal["deviance", "pearson"]
@@ -115,6 +115,8 @@ def hatvalues(model: Data, infl: Influence | None = None) -> NamedVector:
 def hat(x: Data, intercept: bool = True) -> Floats:
     """The leverages of the rows of a matrix, or of a QR decomposition."""
     value = to_r(x)
+    if not isinstance(value, Vector) or not len(value):
+        raise RlikeError("'x' must be a matrix of predictors; for a model, use hatvalues()")
     if "qr" in value.classes:
         rank = int(as_floats(value.get("rank"))[0])
         return np.square(qr_q(value).array[:, :rank]).sum(axis=1)

@@ -12,7 +12,7 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.cells import standard_contrasts
 from rlike.language import r_function
 from rlike.numerics.reflections import orthonormal_powers
-from rlike.values import Data, as_strings, check_length, to_floats, to_r
+from rlike.values import Data, Vector, as_strings, check_length, to_floats, to_r
 
 _MOST_POLYNOMIAL_LEVELS = 95
 
@@ -102,6 +102,8 @@ def _levels(n: Data, for_contrasts: bool, sparse: bool) -> list[str]:
     if sparse:
         raise UnsupportedError("sparse contrast matrices are not supported")
     given = to_r(n)
+    if not isinstance(given, Vector | None):
+        raise RlikeError("'n' must be the levels of a factor, or their number")
     is_count = given is not None and given.is_numeric and len(given) == 1
     count = check_length(given.data[0]) if is_count else len(given or ())
     if count < 2 and (for_contrasts or is_count):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
+from rlike.base.distributions import qf
 from rlike.display import NamedVector
 from rlike.errors import RlikeError
 from rlike.inference.htest import HTest, Interval, chi_squared_test, named
@@ -49,10 +50,7 @@ def var_test(
     with np.errstate(divide="ignore", invalid="ignore"):
         estimate = np.divide(first, second)
         below, above = tail_areas(alternative, conf_level)
-        limits = (
-            estimate * scipy.special.fdtri(n, m, below),
-            estimate / scipy.special.fdtri(m, n, above),
-        )
+        limits = estimate * qf(below, n, m), estimate / qf(above, m, n)
     f = estimate / ratio
     upper = scipy.special.fdtrc(m, n, f)
     lower = 1 - upper if upper < 0.5 else scipy.special.fdtr(m, n, f)

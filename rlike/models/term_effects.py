@@ -13,7 +13,7 @@ from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.reduction import triangle_of
-from rlike.values import Data, double, to_r
+from rlike.values import Data, double, to_r, to_vector
 
 
 class TermEffects(NamedTuple):
@@ -60,7 +60,7 @@ def positions_of(chosen: Data, names: Sequence[str], noun: str) -> list[int]:
     """Where some terms or coefficients are, given by name or by R's numbers. None is all."""
     if chosen is None:
         return list(range(len(names)))
-    vector = to_r(chosen)
+    vector = to_vector(chosen)
     if vector.kind == "character":
         for name in vector.data:
             if name not in names:
@@ -69,8 +69,8 @@ def positions_of(chosen: Data, names: Sequence[str], noun: str) -> list[int]:
     if vector.kind == "logical":
         return np.flatnonzero(np.resize(vector.data, len(names))).tolist()
     numbers = vector.data.tolist()
-    if all(-len(names) <= number < 0 for number in numbers) and numbers:
+    if vector.is_numeric and all(-len(names) <= number < 0 for number in numbers) and numbers:
         return [position for position in range(len(names)) if -position - 1 not in numbers]
-    if not all(1 <= number <= len(names) for number in numbers):
+    if not vector.is_numeric or not all(1 <= number <= len(names) for number in numbers):
         raise RlikeError(f"a {noun} is chosen by its name, or its number from 1 to {len(names)}")
     return [int(number) - 1 for number in numbers]

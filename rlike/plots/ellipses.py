@@ -97,6 +97,8 @@ def add_data_ellipses(
 
 def _spread(points: Floats, weights: Floats | None, robust: bool) -> tuple[Floats, Floats]:
     """The centre and covariances; if `robust`, those of a t distribution, as by `cov.trob`."""
+    if len(points) < 3:
+        raise RlikeError(f"an ellipse needs three complete points, and there are {len(points)}")
     weights = np.ones(len(points)) if weights is None else weights
     centre = np.average(points, axis=0, weights=weights)
     if not robust:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.display import NamedVector
 from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.graphics.coordinates import pair
 from rlike.graphics.device import current_panel
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import INK, Font, PointLabels
@@ -23,7 +24,6 @@ from rlike.values import (
     as_strings,
     integer,
     row_names_of,
-    to_floats,
     to_r,
     to_vector,
 )
@@ -162,7 +162,7 @@ def show_labels(
     location: str = "lr",
 ) -> Identified | Plotted:
     """Label the `n` most extreme points of the current plot by "x", "y", "r" or "mahal"."""
-    across, up, panel = to_floats(x), to_floats(y), current_panel()
+    (across, up), panel = (each.numbers for each in pair(x, y)), current_panel()
     given = {
         "labels": labels,
         "method": method,

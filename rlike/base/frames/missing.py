@@ -15,7 +15,10 @@ def _complete_cases(*parts: Vector) -> Vector:
     if not parts:
         raise RlikeError("no input has determined the number of cases")
     listed = [x.data if x.kind == "list" and not x.is_frame else [x] for x in parts]
-    incomplete = [incomplete_rows(each) for entries in listed for each in entries]
+    columns = [each for entries in listed for each in entries]
+    if not all(isinstance(each, Vector) for each in columns):
+        raise RlikeError("complete.cases() takes vectors, matrices and data frames")
+    incomplete = [incomplete_rows(each) for each in columns]
     if len(set(map(len, incomplete))) > 1:
         raise RlikeError("not all arguments have the same length")
     return logical(~np.logical_or.reduce(incomplete))

@@ -29,7 +29,7 @@ from rlike.graphics.style import Style
 from rlike.language import Function, Promise, r_function, written
 from rlike.numerics.round_numbers import round_numbers
 from rlike.syntax import deparse
-from rlike.values import Data, Opaque, as_strings, class_of, double, inherits, to_r
+from rlike.values import Data, Opaque, as_strings, class_of, double, inherits, to_r, to_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -148,9 +148,9 @@ def _plot_function(function: Callable[..., Any], style: Style, ax: Axes | None) 
 
 
 def _columns(x: Data, y: Data) -> tuple[list[Variable], list[Variable]]:
-    up = columns_of(to_r(x if y is None else y))
+    up = columns_of(to_vector(x if y is None else y))
     index = [Variable("", double(np.arange(1.0, len(up[0].values) + 1)))]
-    across = index if y is None else columns_of(to_r(x))
+    across = index if y is None else columns_of(to_vector(x))
     if len(across[0].values) != len(up[0].values):
         raise RlikeError("'x' and 'y' must have same number of rows")
     return across, up

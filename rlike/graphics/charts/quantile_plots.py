@@ -96,6 +96,8 @@ def qqline(
     **pars: Data,
 ) -> Panel:
     """Add the line through the quartiles. `distribution` is a quantile function."""
+    if len(to_floats(probs)) != 2:
+        raise RlikeError("'probs' must be two probabilities")
     intercept, slope = quartile_line(
         to_floats(y), distribution or scipy.special.ndtri, probs, qtype
     )
@@ -112,6 +114,8 @@ def qqplot(
     first, second, style = named("x", x), named("y", y), Style(pars, lacking="conf_level")
     samples = [np.sort(each.numbers[~np.isnan(each.numbers)]) for each in (first, second)]
     count = min(map(len, samples))
+    if not count:
+        raise RlikeError("'x' and 'y' must each have a value that is not NA")
     across, up = (np.interp(np.linspace(0, len(s) - 1, count), range(len(s)), s) for s in samples)
     if not plot_it:
         return Coordinates(across, up)

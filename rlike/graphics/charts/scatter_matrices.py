@@ -10,7 +10,7 @@ import numpy as np
 
 from rlike.errors import RlikeError
 from rlike.graphics.axes import add_series, scale_for
-from rlike.graphics.coordinates import Variable, columns_of, formula_variables, is_formula
+from rlike.graphics.coordinates import Variable, columns_of, formula_variables, is_formula, pair
 from rlike.graphics.device import Layout, current_panel, new_panel, own_layout
 from rlike.graphics.labels import as_labels
 from rlike.graphics.marks import VERMILION, Axis, Font, Frame, Lines, Pen, Texts
@@ -19,7 +19,7 @@ from rlike.graphics.style import Style
 from rlike.language import Promise, r_function
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.smoothing.lowess import lowess_curve
-from rlike.values import Data, encode, to_floats, to_r, to_vector
+from rlike.values import Data, encode, to_r, to_vector
 
 PanelFunction = Callable[..., Any]
 
@@ -50,7 +50,7 @@ def smooth_line(x: Floats, y: Floats, pen: Pen, span: float = 2 / 3, iterations:
 @r_function("panel.smooth", package="graphics", invisible=True)
 def panel_smooth(x: Data, y: Data, *, span: float = 2 / 3, iter: int = 3, **pars: Data) -> Panel:
     """Add points and their lowess curve: a `panel` for `pairs` and `coplot`."""
-    style, across, up = Style(pars, also="col_smooth"), to_floats(x), to_floats(y)
+    style, (across, up) = Style(pars, also="col_smooth"), (each.numbers for each in pair(x, y))
     pen = style.without("col").pen(Pen(style.colour("col_smooth", VERMILION), width=1.4))
     return current_panel().add(style.points(across, up), smooth_line(across, up, pen, span, iter))
 

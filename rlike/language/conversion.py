@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeAlias, Union, get_args, get_origin
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
 from rlike.language.caller import calling_environment
@@ -55,6 +56,12 @@ def members_of(annotation: Any) -> tuple[Any, ...]:
     return get_args(annotation) if is_union else (annotation,)
 
 
+def origin_of(annotation: Any) -> Any:
+    """A type without its parameters. NumPy's newer `NDArray` is an alias that hides its own."""
+    origin = get_origin(annotation) or annotation
+    return np.ndarray if origin is NDArray else origin
+
+
 def converter_for(
     annotation: Any, parameter: str, spelling: Callable[[str], str] = r_name
 ) -> Callable[[Value], Any]:
@@ -90,7 +97,7 @@ def _any_of(members: tuple[Any, ...]) -> Converter:
 
 
 def _converter(annotation: Any) -> Converter:
-    origin, args = get_origin(annotation) or annotation, get_args(annotation)
+    origin, args = origin_of(annotation), get_args(annotation)
     if origin in _SIMPLE:
         return _SIMPLE[origin]
     if origin is Literal:
@@ -234,7 +241,7 @@ _SIMPLE: dict[Any, Converter] = {
 
 
 def _describe(annotation: Any) -> str:
-    origin, args = get_origin(annotation) or annotation, get_args(annotation)
+    origin, args = origin_of(annotation), get_args(annotation)
     if origin is Literal:
         return "one of " + ", ".join(
             f'"{each}"' if type(each) is str else str(each) for each in args

@@ -18,7 +18,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 import numpy as np
 
 from rlike.errors import PACKAGE_FOLDER, ArgumentError, RlikeError, UnsupportedError, did_you_mean
-from rlike.language.conversion import converter_for, members_of
+from rlike.language.conversion import converter_for, members_of, origin_of
 from rlike.language.environment import Promise
 from rlike.language.evaluator import as_r_error
 from rlike.language.signature import Defined, Signature
@@ -149,7 +149,7 @@ _parameters = functools.cache(_Parameters)
 
 def _check_for(annotation: Any, name: str) -> Check | None:
     members = [member for member in members_of(annotation) if member is not Promise]
-    origins = [get_origin(member) or member for member in members]
+    origins = [origin_of(member) for member in members]
     if Any in members or object in members or any(type(each) is TypeVar for each in members):
         return None
     choices = [

@@ -41,6 +41,11 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", parents=[file], help="replay a console transcript")
     check.add_argument("--strict", action="store_true", help="compare character for character")
     check.set_defaults(command=_check)
+
+    port = commands.add_parser("port", parents=[file], help="write a script as checked Python")
+    port.add_argument("-o", "--output", type=Path, metavar="OUT", help="a .py or .ipynb file")
+    port.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    port.set_defaults(command=_port)
     return parser
 
 
@@ -56,6 +61,11 @@ def _run(options: argparse.Namespace) -> bool:
         write_report = import_module("rlike.script.report").write_report
         return write_report(options.file, options.html, *common)
     return run_file(options.file, options.echo, *common)
+
+
+def _port(options: argparse.Namespace) -> bool:
+    port_file = import_module("rlike.port").port_file
+    return port_file(options.file, options.output, options.force, options.encoding)
 
 
 def _check(options: argparse.Namespace) -> bool:

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from rlike.base.scratch import path_to_change
 from rlike.errors import RlikeError
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Give a scratch path, with the same suffix, whose file replaces `path` if the block succeeds."""
-    given = Path(path).expanduser()
     try:
+        given = path_to_change(path)
         if given.exists() and not given.is_file():
             yield given  # A device or a pipe can be written to but not replaced.
             return
@@ -41,7 +42,7 @@ def write_text(
     try:
         content = text.encode(encoding)
         if append:
-            with Path(path).expanduser().open("ab") as stream:
+            with path_to_change(path).open("ab") as stream:
                 stream.write(content)
         else:
             with replacing(path) as scratch:

@@ -76,7 +76,7 @@ class Builtin(Function):
         return self.name in METHODS or not self.signature.is_lazy(first[0])
 
     def invoke(self, arguments: Arguments, call: Call, env: Environment) -> Any:
-        if arguments and self._dispatches and (subject := self._subject(arguments)):
+        if arguments and self._dispatches and (subject := self.subject(arguments)):
             value = subject.force()
             may_have_method = self.name in METHODS or is_object(value)
             if may_have_method and (methods := methods_for(self.name, value, env)):
@@ -103,7 +103,7 @@ class Builtin(Function):
         finally:
             current_frame.reset(token)
 
-    def _subject(self, arguments: Arguments) -> Promise | None:
+    def subject(self, arguments: Arguments) -> Promise | None:
         """The argument whose class chooses the method."""
         if len(arguments) == 1 or not any(map(_name_of, arguments)):
             return arguments[0][1]

@@ -14,6 +14,7 @@ from rlike.errors import RlikeError, users_frame
 from rlike.language.environment import ABSENT, Arguments, Environment, LazyVariables
 from rlike.language.evaluator import Function, current_frame
 from rlike.language.library import EVERY_FUNCTION, name_in_r
+from rlike.session import current_session
 from rlike.syntax import Call, Node, Symbol, call
 from rlike.values import Opaque, Vector, as_node, double, to_python, to_r
 
@@ -42,6 +43,15 @@ class PythonFunction(Function):
         return to_r(result)
 
 
+class _Spellings(dict[str, str]):
+    pass
+
+
+def spellings() -> dict[str, str]:
+    """R's names for Python variables, where a ported program has said that they differ."""
+    return current_session().state(_Spellings)
+
+
 class PythonVariables(LazyVariables):
     """A Python scope. Each variable is converted when first used, and is then kept as it was."""
 
@@ -58,6 +68,9 @@ class PythonVariables(LazyVariables):
         return [name for scope in self.scopes for name in scope if not name.startswith("_")]
 
     def fetch(self, name: str) -> Any:
+        if renamed := spellings():
+            own = "" if name in renamed else name
+            name = next((each for each, in_r in renamed.items() if in_r == name), own)
         for scope in self.scopes:
             if name in scope and not name.startswith("__"):
                 return self._converted(name, scope[name])
@@ -139,7 +152,7 @@ def _python_name(value: Any) -> str | None:
     for scope in python_scopes():
         for name, candidate in list(scope.items()):
             if candidate is value and not name.startswith("_"):
-                return name
+                return spellings().get(name, name)
     return None
 
 
@@ -151,5 +164,5 @@ def _frame_holding(column: pd.Series) -> str | None:
         for name, frame in list(scope.items()):
             is_candidate = isinstance(frame, pd.DataFrame) and not name.startswith("_")
             if is_candidate and column.name in frame and column.equals(frame[column.name]):
-                return name
+                return spellings().get(name, name)
     return None

@@ -109,7 +109,7 @@ def run(node: Node, env: Environment) -> Any:
     try:
         if node.name is not None:
             named = visible_function(node.name, env) or find_function(node.name, env, node)
-            return named.evaluate(node, env)
+            return node.watcher(named, node, env) if node.watcher else named.evaluate(node, env)
         function = value_of(node.function, env)
         if not isinstance(function, Function):
             raise RlikeError("attempt to apply non-function; is an operator such as * missing?")

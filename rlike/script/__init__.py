@@ -2,6 +2,7 @@
 
 from rlike.script import documents
 from rlike.script.embedding import r
+from rlike.script.namespace import R
 from rlike.script.notebook import load_ipython_extension
 
-__all__ = ["load_ipython_extension", "r"]
+__all__ = ["R", "load_ipython_extension", "r"]

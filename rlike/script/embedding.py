@@ -6,7 +6,8 @@ from typing import Any
 
 from rlike.display import as_result
 from rlike.language import Environment, checked, evaluate, global_environment
-from rlike.language.caller import PythonVariables, python_scopes
+from rlike.language.caller import python_scopes
+from rlike.script.call_sites import LiveVariables
 from rlike.syntax import parse
 from rlike.values import Value, Vector, to_python
 
@@ -32,10 +33,12 @@ def r(code: str, /, **variables: Any) -> Any:
 def sharing(*scopes: Mapping[str, Any]) -> Iterator[Environment]:
     """A top level that reads Python's variables, and whose own outlast it in the workspace."""
     workspace = global_environment()
-    env = Environment(Environment(workspace, PythonVariables(*scopes)), name=workspace.name)
+    python = LiveVariables(*scopes)
+    env = Environment(Environment(workspace, python), name=workspace.name)
     try:
         yield env
     finally:
+        python.stop_keeping()
         workspace.variables.update(env.variables)
         # Functions made here must see later assignments, so they now look in the workspace too.
         env.variables = workspace.variables

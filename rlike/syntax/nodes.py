@@ -52,7 +52,7 @@ class Argument(NamedTuple):
 class Call(Node):
     """`name` is the function's, if it has one; `operands` are the arguments that are not empty."""
 
-    __slots__ = ("args", "function", "name", "operands")
+    __slots__ = ("args", "function", "name", "operands", "watcher")
 
     def __init__(self, function: Node, args: Iterable[Argument], span: Span | None = None) -> None:
         self.function = function
@@ -60,6 +60,7 @@ class Call(Node):
         self.operands = [value for _, value in self.args if value is not None]
         self.name = function.name if isinstance(function, Symbol) else None
         self.span = span
+        self.watcher: Any = None  # If set, it makes the call in the evaluator's place.
 
     def __reduce__(self) -> tuple[Any, ...]:
         spine = []

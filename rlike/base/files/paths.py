@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from rlike.base.scratch import path_to_change, path_to_read, paths_to_list
 from rlike.base.text.regex import compile_pattern
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import r_function
@@ -25,7 +26,7 @@ def _getwd() -> str:
 def _setwd(dir: str) -> str:
     previous = _getwd()
     try:
-        os.chdir(os.path.expanduser(dir))
+        os.chdir(path_to_read(dir))
     except OSError as error:
         raise RlikeError(
             f"cannot change working directory to '{dir}': {error.strerror}; "
@@ -77,18 +78,18 @@ def _test_paths(test: Callable[[str], bool], parts: tuple[Value, ...]) -> Vector
 
 @r_function("file.exists")
 def _file_exists(*paths: Value) -> Vector:
-    return _test_paths(os.path.exists, paths)
+    return _test_paths(lambda path: os.path.exists(path_to_read(path)), paths)
 
 
 @r_function("dir.exists")
 def _dir_exists(paths: Value) -> Vector:
-    return _test_paths(os.path.isdir, (paths,))
+    return _test_paths(lambda path: os.path.isdir(path_to_read(path)), (paths,))
 
 
 @r_function("dir.create", invisible=True)
 def _dir_create(path: str, show_warnings: bool = True, recursive: bool = False) -> bool:
     try:
-        Path(path).expanduser().mkdir(parents=recursive)
+        path_to_change(path).mkdir(parents=recursive)
     except OSError as error:
         if show_warnings:
             warn(f"cannot create dir '{path}': {error.strerror}")
@@ -98,7 +99,7 @@ def _dir_create(path: str, show_warnings: bool = True, recursive: bool = False) 
 
 def _remove(path: str) -> bool:
     try:
-        os.remove(path)
+        os.remove(path_to_change(path))
     except OSError as error:
         warn(f"cannot remove file '{path}': {error.strerror}")
         return False
@@ -113,7 +114,7 @@ def _file_remove(*paths: Value) -> Vector:
 @r_function("unlink", invisible=True)
 def _unlink(x: Value) -> int:
     """Removes files named in full: no folders and no wildcards. Gives 0 for success."""
-    gone = _test_paths(lambda path: not os.path.lexists(path) or _remove(path), (x,))
+    gone = _test_paths(lambda path: not os.path.lexists(path_to_read(path)) or _remove(path), (x,))
     return int(not gone.data.all())
 
 
@@ -143,12 +144,16 @@ def _list_files(
     recursive: bool = False,
     ignore_case: bool = False,
 ) -> Vector:
-    root = Path(path).expanduser()
-    found = (each for each in root.rglob("*") if each.is_file()) if recursive else root.glob("*")
+    found = {
+        each.relative_to(root)
+        for root in paths_to_list(path)
+        for each in root.glob("**/*" if recursive else "*")
+        if path_to_read(each).is_file() or (each.is_dir() and not recursive)
+    }
     matches = compile_pattern(pattern or "", ignore_case).search
     names = [
         relative.as_posix()
-        for relative in (each.relative_to(root) for each in found)
+        for relative in found
         if matches(relative.name) and (all_files or all(part[0] != "." for part in relative.parts))
     ]
     names.sort(key=collation_key)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rlike.base.scratch import path_to_read
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.language import r_function
 from rlike.values import Data, Opaque, Value, Vector, as_strings, character, is_string, to_r
@@ -60,7 +61,7 @@ def existing_file(name: str | os.PathLike[str]) -> Path:
     spelling = os.fspath(name)
     if _URL.match(spelling):
         _refuse_url(spelling)
-    path = Path(os.path.expanduser(spelling))
+    path = path_to_read(spelling)
     if os.path.isdir(path):
         raise RlikeError(f"cannot open file '{spelling}': it is a folder")
     if not os.path.exists(path):

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from rlike.base.files.sources import read_text
+from rlike.base.scratch import path_to_read
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
     Environment,
@@ -27,7 +28,7 @@ _WILCOX_FILE = re.compile(r"rallfun", re.IGNORECASE)
 
 def read_code(path: Path, encoding: str = "utf-8") -> str:
     try:
-        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+        return path_to_read(path).read_text(encoding=encoding).removeprefix("\ufeff")
     except OSError as error:
         raise RlikeError(f"cannot open file '{path}': {error.strerror}") from None
     except (UnicodeError, LookupError):

@@ -97,6 +97,11 @@ def by_row_for_python(function: Callable[Parameters, Value]) -> Callable[Paramet
     return checked(convert)
 
 
+def _as_typed(value: Data) -> Data:
+    """A whole number typed in R is a double, which a later `x[0] = 2.5` cannot truncate."""
+    return float(value) if type(value) is int else value
+
+
 @checked
 def c(*values: Data, **named: Data) -> Any:
     """R's `c`: the values joined into one vector. None is NA, and keywords name their entries.
@@ -104,7 +109,7 @@ def c(*values: Data, **named: Data) -> Any:
     Without names the result is an `RVector`, so `subset=-c(7, 16)` leaves out R's rows 7 and 16.
     """
     given = [*values, *named.values()]
-    parts = [to_r([None] if value is None else value) for value in given]
+    parts = [to_r([None] if value is None else _as_typed(value)) for value in given]
     result = _for_user(combine(parts, [None] * len(values) + list(named)))
     if isinstance(result, RVector):
         result._is_listed = len(result) == len(values)

@@ -1,0 +1,115 @@
+"""The three runs: observe the script, try its wordings, and check the program."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from rlike.errors import RlikeError
+from rlike.graphics.device import log_pages
+from rlike.port import program
+from rlike.port.agreement import ROUNDING
+from rlike.port.observation import Observer, Step
+from rlike.port.program import Section
+from rlike.port.trial import Trial, rehearsed_session, run_as_file
+from rlike.port.wordings import Wording, Wordsmith
+from rlike.script.documents import Chunk, read_document
+from rlike.syntax import Node, parse
+
+
+@dataclass
+class Port:
+    """A script in Python.
+
+    `left_as_r` holds the line and the reason of each statement that stayed R. `problems` say why
+    the result is unchecked; if there are none, it printed `output`, exactly as the script did.
+    """
+
+    script: str
+    notebook: str
+    statements: int
+    left_as_r: list[tuple[int, str]]
+    problems: list[str]
+    output: str
+
+
+def port(path: Path, encoding: str = "utf-8") -> Port:
+    """Port an .R, .Rmd or .qmd file. Its paths start from the current folder, as when it is run."""
+    sections, steps, wordsmith = _observe(read_document(path, encoding))
+    wordings = [wordsmith.wordings(step) for step in steps]
+    names = wordsmith.variables.python_names
+    output = "".join(step.output for step in steps)
+    problems = [f"line {step.line}: {step.error.message}" for step in steps if step.error]
+    draws = any(section.draws for section in sections)
+    stem = path.stem if draws else None
+    # A difference in the last digits is let pass, unless it turns out to reach the printed text.
+    for tolerance in (ROUNDING, 0):
+        trial = Trial(steps, wordings, tolerance)
+        trial.run(program.header((each for some in wordings for each in some), names), names)
+        chosen = {
+            s.node: some[at] for s, some, at in zip(steps, wordings, trial.chosen, strict=True)
+        }
+        head = program.header(chosen.values(), names, draws)
+        bodies = [program.section_lines(section, chosen) for section in sections]
+        title = f"Ported from {path.name}."
+        difference = (
+            None if problems else _difference(program.script(title, head, bodies, stem), steps)
+        )
+        if not difference:
+            break
+    problems += [difference] if difference else []
+    title += " UNCHECKED: it may not do what the R script does." * bool(problems)
+    return Port(
+        program.script(title, head, bodies, stem),
+        program.notebook(title, head, sections, bodies),
+        len(steps),
+        _left_as_r(steps, list(chosen.values())),
+        problems,
+        output,
+    )
+
+
+def _left_as_r(steps: list[Step], chosen: list[Wording]) -> list[tuple[int, str]]:
+    pairs = zip(steps, chosen, strict=True)
+    return [(step.line, wording.reason) for step, wording in pairs if wording.reason]
+
+
+def _observe(document: list[str | Chunk]) -> tuple[list[Section], list[Step], Wordsmith]:
+    parsed = {at: _statements(part) for at, part in enumerate(document) if isinstance(part, Chunk)}
+    sections, steps = [], []
+    with rehearsed_session():
+        observer, pages = Observer(node for some in parsed.values() for node in some), log_pages()
+        for at, part in enumerate(document):
+            if not isinstance(part, Chunk):
+                sections.append(Section(part))
+            elif not part.flag("eval"):
+                sections.append(Section(f"Not run:\n\n```r\n{part.code}```"))
+            else:
+                ran = [observer.run(node) for node in parsed[at]]
+                steps += ran
+                sections.append(Section(part.code, True, parsed[at], bool(pages.changed())))
+    return sections, steps, Wordsmith(steps, observer.observations)
+
+
+def _statements(chunk: Chunk) -> list[Node]:
+    return parse(chunk.code, chunk.file, chunk.first_line) if chunk.flag("eval") else []
+
+
+def _difference(source: str, steps: list[Step]) -> str | None:
+    """Run the program as a file, and say where it first departs from the script."""
+    failure = ""
+    with rehearsed_session() as session:
+        out = session.out
+        assert isinstance(out, io.StringIO)
+        try:
+            run_as_file(source)
+        except Exception as problem:  # Whatever stops the program, the user must hear of it.
+            message = problem.message if isinstance(problem, RlikeError) else repr(problem)
+            failure = f"the Python program stopped: {message}"
+    text, at = out.getvalue(), 0
+    for step in steps:
+        if not text.startswith(step.output, at):
+            return f"line {step.line}: {failure or 'the Python program printed other text'}"
+        at += len(step.output)
+    return failure or ("the Python program printed more text" if text[at:] else None)

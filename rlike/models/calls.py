@@ -123,6 +123,9 @@ class ModelCall:
         if self.values is None:
             return evaluate(self.changed(changes), calling_environment())
         values = {**self.values, **changes}
+        for name, value in changes.items():
+            if isinstance(value, Promise) and name not in _CODE_ARGUMENTS:
+                values[name] = value.force()
         kept = {name for name in self.values if name not in changes or name == "formula"}
         if isinstance(formula := values.get("formula"), Formula):
             values["formula"] = Formula(formula.call, self._environment(formula.env, kept))

@@ -106,11 +106,22 @@ def _any_call(writer: Writer, node: Call) -> Code:
     if not isinstance(function, Builtin) or (callee and callee.function is not function):
         raise Unportable(f"rlike has no `{name}` for Python to call")
     method = callee.method if callee and isinstance(callee.method, Builtin) else function
-    if writer.level == Level.IDIOMS or name == "c":
+    if _combines_plainly(writer, node) if name == "c" else writer.level == Level.IDIOMS:
         is_own_method = callee and not isinstance(callee.method, Builtin)
         if not is_own_method and (code := _public_call(writer, node, name, function, method)):
             return code
     return _namespace_call(writer, node, name, method.signature)
+
+
+def _combines_plainly(writer: Writer, node: Call) -> bool:
+    """rlike's `c` gives a NumPy array, in which only numbers and words can be NA."""
+    if node.operands and all(
+        number_in(each) is not None or text_in(each) for each in node.operands
+    ):
+        return writer.level < Level.R_OPERATORS
+    shape = writer.seen.shape(node)
+    is_numbers = shape.kind == "double" and shape.form in (Form.ARRAY, Form.NAMED)
+    return writer.level == Level.IDIOMS and is_numbers
 
 
 @cache
@@ -143,6 +154,9 @@ def _public_call(
             return None
         parts.append((keyword, code))
         frames.add(code.frame)
+    keywords = [keyword for keyword, _ in parts if keyword]
+    if len(set(keywords)) < len(keywords):
+        return None
     if name in ("seq", "rep") and writer.seen.shape(node).kind != "character":
         return None  # Python's whole numbers would make integers of R's doubles.
     text = f"{writer.public(public)}({', '.join(f'{key}{code}' for key, code in parts)})"
@@ -244,7 +258,7 @@ def _namespace_call(writer: Writer, node: Call, name: str, signature: Signature)
             positional.append(text)
         elif is_exact and at <= last_by_position:
             positional.append(f"R.named({string(given.name)}, {text})")
-        elif is_exact and identifier(given.name) != given.name:
+        elif (is_exact and identifier(given.name) != given.name) or given.name.endswith("."):
             named.append(f"**{{{string(given.name)}: {text}}}")
         else:
             named.append(f"{_namespace_keyword(given)}={text}")
@@ -254,7 +268,7 @@ def _namespace_call(writer: Writer, node: Call, name: str, signature: Signature)
 def _namespace_keyword(given: Given) -> str:
     name = given.name or ""
     is_abbreviated = given.target.isidentifier() and python_name(name) != given.target
-    if is_abbreviated or name != name.lower() and not name.isupper() and given.target != DOTS:
+    if is_abbreviated or (name != name.lower() and not name.isupper() and given.target != DOTS):
         return given.target
     return identifier(name)
 
@@ -278,7 +292,8 @@ def _namespace_argument(writer: Writer, name: str, signature: Signature, given: 
         if "*args" in code.text
         else as_r_code(ast.parse(code.text, mode="eval").body, spellings)
     )
-    if (read and deparse(read) == deparse(node)) or code.shape.form is Form.FUNCTION:
+    is_function = code.shape.form is Form.FUNCTION and writer.level == Level.IDIOMS
+    if (read and deparse(read) == deparse(node)) or is_function:
         return code.text
     return f"R.labelled({code}, {r_text(node)})"
 

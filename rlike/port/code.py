@@ -137,11 +137,11 @@ def literal(constant: Constant) -> Code:
         return Code(str(bool(value)), shape)
     if not math.isfinite(value):
         return Code("np.inf" if value > 0 else "np.nan", shape)
+    if kind == "integer":
+        return Code(f"np.int64({int(value)})", shape)
     written = constant.span.text.lower() if constant.span else ""
     if value.is_integer() and "." not in written and value < _LEAST_IN_SCIENTIFIC_NOTATION:
         return Code(str(int(value)), shape)
-    if kind == "integer":
-        return Code(f"np.int64({int(value)})", shape)
     return Code(
         written.replace("+", "") if "e" in written and "x" not in written else repr(value), shape
     )

@@ -10,12 +10,12 @@ from typing import Any, TypeAlias, TypeVar
 from rlike.language import Function
 from rlike.language.closures import Closure
 from rlike.language.environment import ABSENT
-from rlike.language.library import EVERY_FUNCTION
+from rlike.language.library import EVERY_FUNCTION, DataSets
 from rlike.port.code import Code, Level, Unportable, literal, string
 from rlike.port.observation import Observations
 from rlike.port.shapes import Shape
 from rlike.port.variables import Variables
-from rlike.script.ported_values import Form
+from rlike.script.ported_values import Form, form_of
 from rlike.script.spelling import attribute_for
 from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, all_names
 
@@ -108,6 +108,11 @@ class Writer:
     def public(self, name: str) -> str:
         """One of rlike's names, qualified if the script has a variable that hides it."""
         return f"rlike.{name}" if name in self.variables.python_names.values() else name
+
+    def data_set(self, name: str, package: str) -> Code:
+        where = f", package={string(package)}" if package != "datasets" else ""
+        is_frame = form_of(DataSets.load(package, name)) is Form.FRAME
+        return Code(f"{self.public('data') if is_frame else 'R.data'}({string(name)}{where})")
 
     def speak(self, node: Node) -> None:
         self.spoken.update(all_names(node))

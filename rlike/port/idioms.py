@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from rlike.language.library import DataSets
 from rlike.port.code import Binding, Code, Level, Unportable, r_text, string
 from rlike.port.expressions import Writer, idiom
 from rlike.port.operators import condition, where_true
-from rlike.port.variables import names_assigned, number_in, text_in
+from rlike.port.variables import calls_to, names_assigned, number_in, text_in
 from rlike.script.ported_values import Form
-from rlike.syntax import Call, Constant, Node, Symbol, walk
+from rlike.syntax import Argument, Call, Constant, Node, Symbol, walk
 
 _UFUNCS = ("sqrt", "exp", "log", "log2", "log10", "log1p", "abs", "sin", "cos", "tan", "tanh")
 _ROWS_IN_A_HEAD = 6
@@ -49,7 +50,7 @@ def _reduction(writer: Writer, node: Call) -> Code | None:
     x = writer.write(node.operands[0])
     if not x.shape.is_number or x.shape.form is Form.LABELLED_MATRIX:
         return None
-    if x.frame or x.shape.form is Form.NAMED and not x.shape.is_single:
+    if x.frame or (x.shape.form is Form.NAMED and not x.shape.is_single):
         return Code(f"{x.atom}.{name}({'' if skips else 'skipna=False'})")
     return Code(f"np.{'nan' * skips}{name}({x})") if x.shape.form is not Form.NAMED else None
 
@@ -166,7 +167,13 @@ def _with(writer: Writer, node: Call) -> Code:
     frame = _frame_first(writer, node)
     if not frame or len(node.operands) != 2 or names_assigned(node):
         raise Unportable("with() is given more than a variable and an expression")
-    if any(isinstance(each, Call) and each.name == "~" for each in walk(node)):
+    inner = node.operands[1]
+    if isinstance(inner, Call) and calls_to(["~"], inner.operands[:1]):
+        twin = Call(inner.function, [*inner.args, Argument("data", node.operands[0])], inner.span)
+        writer.seen.treat_alike(twin, inner)
+        with writer.among_columns(frame):
+            return writer.write(twin)
+    if calls_to(["~"], walk(node)):
         raise Unportable("a formula inside with() has no data argument to find its columns by")
     with writer.among_columns(frame):
         return writer.write(node.operands[1])
@@ -186,9 +193,9 @@ def _quotation(writer: Writer, node: Call) -> Code:
 @idiom("::")
 def _from_package(writer: Writer, node: Call) -> Code:
     package, name = (getattr(each, "name", None) or text_in(each) for each in node.operands)
-    if writer.seen.shape(node).form in (Form.FUNCTION, None):
-        return writer.write(Symbol(name or ""))
-    return Code(f"{writer.public('data')}({string(name or '')}, package={string(package or '')})")
+    if name and package and name in DataSets.names(package):
+        return writer.data_set(name, package)
+    return writer.write(Symbol(name or ""))
 
 
 @idiom("suppressWarnings", "suppressMessages", "suppressPackageStartupMessages", "invisible", "{")

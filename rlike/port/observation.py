@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from rlike.base.files.datasets import DATA_PACKAGES
 from rlike.errors import RlikeError
 from rlike.language import Builtin, Environment, Function, Invisible, Promise, global_environment
 from rlike.language.binder import methods_for
 from rlike.language.environment import ABSENT
 from rlike.language.evaluator import arguments_of
-from rlike.language.library import DataSets, PackageVariables
+from rlike.language.library import DATA_SETS, DataSets, PackageVariables
 from rlike.port.agreement import holds_same, stream_position
 from rlike.port.shapes import Shape, common_shape, shape_of
 from rlike.port.variables import names_read
@@ -80,6 +81,13 @@ class Observations:
 
     def shape(self, node: Node) -> Shape:
         return common_shape(self.sightings.get(node, ()))
+
+    def treat_alike(self, twin: Call, original: Call) -> None:
+        if original in self.callees:
+            self.callees[twin], self.sightings[twin] = (
+                self.callees[original],
+                self.sightings[original],
+            )
 
     def watch(self, function: Function, call: Call, env: Environment) -> Any:
         callee = self.callees.setdefault(call, Callee(function, function))
@@ -188,13 +196,18 @@ class Observer:
         """R finds its data sets by name, where Python has to load them."""
         may_wait = any(isinstance(part, FunctionDef) for part in walk(step.node))
         for name, home in homes.items():
-            scope = home and home.variables
-            if home and isinstance(scope, PackageVariables) and self._holders.get(name) is not home:
-                is_used = may_wait or name in scope
-                if is_used and name in DataSets.names(scope.package):
-                    step.data_sets[name], self._holders[name] = scope.package, home
-        for name in step.assigned:
+            if home and self._holders.get(name) is not home:
+                package = "datasets" if home is DATA_SETS else home.name.partition("package:")[2]
+                found = dict.get(home.variables, name, ABSENT)  # Without loading it.
+                is_used = (found.value if isinstance(found, Promise) else found) is not ABSENT
+                if (is_used or may_wait) and name in DataSets.names(package):
+                    step.data_sets[name], self._holders[name] = package, home
+        is_data = isinstance(step.node, Call) and step.node.name == "data"
+        for name, value in step.assigned.items():
             self._holders.pop(name, None)
+            for package in DATA_PACKAGES if is_data else ():
+                if name in DataSets.names(package) and DataSets.load(package, name) is value:
+                    step.data_sets[name] = package
 
     def _note_attachments(self, step: Step) -> None:
         """The names, of those still to be used, that now stand for an attached column."""
@@ -219,4 +232,4 @@ def _home_of(name: str) -> Environment | None:
 
 def _global_values() -> dict[str, Any]:
     env = global_environment()
-    return {name: env.component(name) for name in env.variables}
+    return {name: env.component(name) for name in env.variables if name != ".Random.seed"}

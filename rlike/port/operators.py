@@ -57,6 +57,8 @@ def _operator(writer: Writer, node: Call) -> Code:
             return plain
         if node.name not in _ARITHMETIC and _is_faithful_logic(writer, node, left, right):
             return _operate(node, left, right)
+    if left.text.startswith("R(") and right.shape.form is Form.SCALAR and right.text.isidentifier():
+        return replace(_operate(node, left, right.in_r), frame=None)  # To spare an R(R(x)[i]).
     return replace(_operate(node, left.in_r, right), frame=None)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from rlike.errors import RlikeError
@@ -38,35 +39,41 @@ def port(path: Path, encoding: str = "utf-8") -> Port:
     """Port an .R, .Rmd or .qmd file. Its paths start from the current folder, as when it is run."""
     sections, steps, wordsmith = _observe(read_document(path, encoding))
     wordings = [wordsmith.wordings(step) for step in steps]
-    names = wordsmith.variables.python_names
-    output = "".join(step.output for step in steps)
-    problems = [f"line {step.line}: {step.error.message}" for step in steps if step.error]
+    draft = partial(_tried, path, sections, steps, wordings, wordsmith.variables.python_names)
+    result = draft(ROUNDING)
+    if result.problems and not any(step.error for step in steps):
+        # A difference in the last digits was let pass, and may have reached the printed text.
+        exact = draft(0)
+        return result if exact.problems else exact
+    return result
+
+
+def _tried(
+    path: Path,
+    sections: list[Section],
+    steps: list[Step],
+    wordings: list[list[Wording]],
+    names: dict[str, str],
+    tolerance: float,
+) -> Port:
+    trial = Trial(steps, wordings, tolerance)
+    trial.run(program.header((each for some in wordings for each in some), names), names)
+    chosen = [some[at] for some, at in zip(wordings, trial.chosen, strict=True)]
+    by_node = {step.node: wording for step, wording in zip(steps, chosen, strict=True)}
     draws = any(section.draws for section in sections)
-    stem = path.stem if draws else None
-    # A difference in the last digits is let pass, unless it turns out to reach the printed text.
-    for tolerance in (ROUNDING, 0):
-        trial = Trial(steps, wordings, tolerance)
-        trial.run(program.header((each for some in wordings for each in some), names), names)
-        chosen = {
-            s.node: some[at] for s, some, at in zip(steps, wordings, trial.chosen, strict=True)
-        }
-        head = program.header(chosen.values(), names, draws)
-        bodies = [program.section_lines(section, chosen) for section in sections]
-        title = f"Ported from {path.name}."
-        difference = (
-            None if problems else _difference(program.script(title, head, bodies, stem), steps)
-        )
-        if not difference:
-            break
-    problems += [difference] if difference else []
+    head, stem = program.header(chosen, names, draws), path.stem if draws else None
+    bodies = [program.section_lines(section, by_node) for section in sections]
+    title = f"Ported from {path.name}."
+    problems = [f"line {step.line}: {step.error.message}" for step in steps if step.error]
+    problems = problems or _differences(program.script(title, head, bodies, stem), steps)
     title += " UNCHECKED: it may not do what the R script does." * bool(problems)
     return Port(
         program.script(title, head, bodies, stem),
         program.notebook(title, head, sections, bodies),
         len(steps),
-        _left_as_r(steps, list(chosen.values())),
+        _left_as_r(steps, chosen),
         problems,
-        output,
+        "".join(step.output for step in steps),
     )
 
 
@@ -96,7 +103,7 @@ def _statements(chunk: Chunk) -> list[Node]:
     return parse(chunk.code, chunk.file, chunk.first_line) if chunk.flag("eval") else []
 
 
-def _difference(source: str, steps: list[Step]) -> str | None:
+def _differences(source: str, steps: list[Step]) -> list[str]:
     """Run the program as a file, and say where it first departs from the script."""
     failure = ""
     with rehearsed_session() as session:
@@ -110,6 +117,6 @@ def _difference(source: str, steps: list[Step]) -> str | None:
     text, at = out.getvalue(), 0
     for step in steps:
         if not text.startswith(step.output, at):
-            return f"line {step.line}: {failure or 'the Python program printed other text'}"
+            return [f"line {step.line}: {failure or 'the Python program printed other text'}"]
         at += len(step.output)
-    return failure or ("the Python program printed more text" if text[at:] else None)
+    return [failure or "the Python program printed more text"] if failure or text[at:] else []

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from rlike.language.library import EVERY_FUNCTION
 from rlike.port.assignments import assignment
-from rlike.port.code import Binding, Code, Level, Unportable, string
+from rlike.port.code import Binding, Code, Level, Unportable
 from rlike.port.comments import comments_in, gaps_around, lines_between, with_comment
 from rlike.port.expressions import Writer, idiom
 from rlike.port.operators import condition
@@ -21,11 +21,10 @@ from rlike.port.variables import (
     number_in,
     own_parts,
     root_of,
-    text_in,
 )
 from rlike.script.ported_values import Form
 from rlike.script.spelling import identifier
-from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, walk
+from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, all_names, walk
 
 Use: TypeAlias = Callable[[Writer, Node], list[str]]
 """What becomes of a statement's value: the lines that evaluate an expression and use it."""
@@ -112,6 +111,8 @@ def statement(writer: Writer, node: Node, use: Use) -> list[str]:
 
 def _statement(writer: Writer, node: Node, use: Use) -> list[str]:
     name = writer.builtin_called(node)
+    if _sets_chunk_options(node):
+        return []
     if isinstance(node, Call) and name in _STATEMENTS:
         if (lines := _STATEMENTS[name or ""](writer, node, use)) is not None:
             return lines
@@ -189,6 +190,8 @@ def _entries(writer: Writer, node: Node) -> str:
     ):
         if isinstance(node.operands[0], Constant) and writer.never_na(node):
             return f"[{', '.join(writer.write(each).text for each in node.operands)}]"
+    if isinstance(node, Call) and node.name == ":":
+        return f"R.through({', '.join(writer.write(each).text for each in node.operands)})"
     return writer.write(node).in_r.text
 
 
@@ -260,16 +263,12 @@ def _library(writer: Writer, node: Call, use: Use) -> list[str] | None:
 
 
 def _data(writer: Writer, node: Call, use: Use) -> list[str] | None:
-    package = next((text_in(each) for name, each in node.args if name == "package"), None)
-    topics = [root_of(each) for name, each in node.args if each and not name]
-    if not all(each in writer.variables.python_names for each in topics) or not topics:
-        return None
-    return [data_set(writer, each or "", package) for each in topics]
+    """The observer notes what it loads, as it does for the data sets that R finds by name."""
+    return [] if use is show and node.operands and not writer.enclosing else None
 
 
-def data_set(writer: Writer, name: str, package: str | None) -> str:
-    where = f", package={string(package)}" if package and package != "datasets" else ""
-    return f"{writer.variables.python_names[name]} = {writer.public('data')}({string(name)}{where})"
+def _sets_chunk_options(node: Node) -> bool:
+    return isinstance(node, Call) and "opts_chunk" in all_names(node.function)
 
 
 def _remove(writer: Writer, node: Call, use: Use) -> list[str] | None:

@@ -24,6 +24,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from rlike.base.scratch import rehearsal
 from rlike.language import global_environment
 from rlike.numerics.random.stream import current_stream
@@ -141,8 +144,11 @@ class _Snapshot:
     def __init__(self, variables: dict[str, Any], changing: list[str]) -> None:
         self._variables, self._saved = variables, dict(variables)
         for name in changing:
-            if isinstance(variables.get(name), dict) or hasattr(variables.get(name), "__array__"):
-                self._saved[name] = copy.copy(variables[name])
+            if (
+                isinstance(value := variables.get(name), dict | np.ndarray)
+                or type(value) is pd.DataFrame
+            ):
+                self._saved[name] = copy.copy(value)
         self._stream = copy.deepcopy(vars(current_stream()))
         self._options = copy.copy(current_session().options)
         self._workspace = dict(global_environment().variables)

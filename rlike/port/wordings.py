@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ast
+import symtable
 from dataclasses import dataclass, field
 
 from rlike.language.binder import METHODS
@@ -11,7 +11,7 @@ from rlike.port import calls, idioms  # noqa: F401  They enter their idioms.
 from rlike.port.code import Code, Level, Unportable, string
 from rlike.port.expressions import Writer
 from rlike.port.observation import Observations, Step
-from rlike.port.statements import data_set, is_visible, show, statement
+from rlike.port.statements import is_visible, show, statement
 from rlike.port.variables import ASSIGNMENTS, Variables, calls_to, names_assigned, root_of, text_in
 from rlike.syntax import Call, FunctionDef, Node, all_names, walk
 
@@ -87,7 +87,7 @@ class Wordsmith:
         writer = Writer(self.seen, self.variables, level)
         try:
             lines = statement(writer, step.node, show)
-            ast.parse("\n".join(lines))
+            symtable.symtable("\n".join(lines), "<statement>", "exec")
         except (SyntaxError, ValueError, IndexError, RecursionError) as problem:
             raise Unportable("it has a form that Python lacks") from problem
         for name, holder in step.attached.items():
@@ -100,7 +100,8 @@ class Wordsmith:
         return Wording(level, [*self._loads(writer, step), *lines], writer.spoken)
 
     def _loads(self, writer: Writer, step: Step) -> list[str]:
-        return [data_set(writer, name, package) for name, package in step.data_sets.items()]
+        spellings, found = self.variables.python_names, step.data_sets.items()
+        return [f"{spellings[name]} = {writer.data_set(name, home)}" for name, home in found]
 
     def _in_r(self, step: Step, reason: str) -> Wording:
         writer = Writer(self.seen, self.variables, Level.R_CODE)

@@ -16,6 +16,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rlike.errors import users_frame
 from rlike.language import Builtin, Environment, Function, Invisible, Promise, global_environment
@@ -30,10 +31,26 @@ from rlike.syntax import Argument, Call, Constant, Node, Symbol, call, parse_exp
 from rlike.values import Value, as_node, python_name, r_name
 
 _OPERATORS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%"},
-    **{ast.FloorDiv: "%/%", ast.MatMult: "%*%", ast.BitAnd: "&", ast.BitOr: "|", ast.USub: "-"},
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
-    **{ast.Invert: "!", ast.Not: "!", ast.UAdd: "+"},
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "^",
+    ast.Mod: "%%",
+    ast.FloorDiv: "%/%",
+    ast.MatMult: "%*%",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.USub: "-",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Invert: "!",
+    ast.Not: "!",
+    ast.UAdd: "+",
 }
 
 
@@ -82,7 +99,7 @@ class LiveVariables(PythonVariables):
             super().__setitem__(name, value)
 
     def _converted(self, name: str, value: Any) -> Any:
-        if isinstance(value, RFunction | np.integer | dict):
+        if isinstance(value, RFunction | np.integer | dict | pd.DataFrame):
             return into_r(value)
         converted = super()._converted(name, value)
         return PortedFunction(value) if isinstance(converted, PythonFunction) else converted
@@ -209,6 +226,8 @@ class _Reader:
             case ast.Subscript(ast.Call(ast.Name("R"), [holder]), index):
                 subscripts = index.elts if isinstance(index, ast.Tuple) else [index]
                 return call("[", self.read(holder), *map(self._subscript, subscripts))
+            case ast.Subscript(holder, ast.List() as columns):
+                return call("[", self.read(holder), None, self.read(columns))
             case ast.Subscript(holder, ast.Constant(str(name))):
                 return call("$", self.read(holder), Symbol(name))
             case ast.Call():

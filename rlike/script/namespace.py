@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import pandas as pd
 from rlike.base.scratch import is_rehearsal
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.graphics.device import close_devices, log_pages, save_under_new_name
-from rlike.language import Function, call_function, global_environment
+from rlike.language import Function, call_function, evaluate, global_environment
 from rlike.language.caller import spellings
 from rlike.language.environment import ABSENT
 from rlike.language.library import EVERY_FUNCTION
@@ -20,7 +20,7 @@ from rlike.script.call_sites import Code, Labelled, Named
 from rlike.script.ported_values import RFunction, RList, RValue, from_r, into_r
 from rlike.script.spelling import attribute_for, r_name_of
 from rlike.session import current_session
-from rlike.syntax import parse_expression
+from rlike.syntax import Symbol, call, parse_expression
 
 
 class Namespace:
@@ -57,6 +57,14 @@ class Namespace:
     def colon(self, start: Any, end: Any) -> Any:
         """R's `start:end`, which includes both and may count down."""
         return from_r(call_function(":", into_r(start), into_r(end)))
+
+    def through(self, start: float, end: float) -> Iterable[Any]:
+        """`start:end` for a loop. As in R, `R.through(1, 0)` counts down."""
+        return RValue(self.colon(start, end))
+
+    def data(self, name: str, package: str = "datasets") -> Any:
+        """One of R's data sets, with all that R knows of it."""
+        return from_r(evaluate(call("::", Symbol(package), Symbol(name)), EVERY_FUNCTION))
 
     def matmul(self, *matrices: Any) -> Any:
         """R's `a %*% b %*% ...`."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -88,7 +88,7 @@ def form_of(value: Value) -> Form:
 
 def _form_of_list(value: Vector) -> Form:
     names = [] if value.names is None else value.names.tolist()
-    are_keys = all(names) and len(set(names)) == len(names)
+    are_keys = value.names is not None and all(names) and len(set(names)) == len(names)
     if value.classes == ("data.frame",) and are_keys and value.attrs.keys() <= _FRAME_ATTRIBUTES:
         columns = (Form.SCALAR, Form.ARRAY, Form.FACTOR)
         return Form.FRAME if all(form_of(each) in columns for each in value.data) else Form.OTHER
@@ -108,8 +108,10 @@ def from_r(value: Any) -> Any:
             return NamedVector.from_r(value)
         case Form.LABELLED_MATRIX:
             return Matrix.from_r(value)
-        case Form.MATRIX | Form.FACTOR | Form.FRAME:
+        case Form.MATRIX | Form.FACTOR:
             return to_python(value)
+        case Form.FRAME:
+            return _frame(value)
         case Form.DICT:
             return dict(zip(value.names, map(from_r, value.data), strict=True))
         case Form.LIST:
@@ -118,8 +120,24 @@ def from_r(value: Any) -> Any:
             return value.function if isinstance(value, PythonFunction) else RFunction(value)
     if not isinstance(value, Vector):
         return value
-    is_table = value.is_frame or (value.kind != "list" and "dimnames" in value.attrs)
+    is_table = "anova" in value.classes or (value.kind != "list" and "dimnames" in value.attrs)
     return as_result(value) if is_table and len(value.dim or ()) < 3 else RValue(value)
+
+
+class _Omitted(NamedTuple):
+    """R's note of the rows that `na.omit` dropped. pandas would copy it at every operation."""
+
+    rows: Vector
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> _Omitted:
+        return self
+
+
+def _frame(vector: Vector) -> pd.DataFrame:
+    frame = to_python(vector)
+    if "na.action" in vector.attrs:
+        frame.attrs["na.action"] = _Omitted(vector.attrs["na.action"])
+    return frame
 
 
 def _scalar(vector: Vector) -> Any:
@@ -146,6 +164,8 @@ def into_r(value: Any) -> Any:
         return double(float(value))
     if type(value) is pd.Series:  # A column, whose labels are its frame's and not its own.
         return to_r(value).with_attrs(names=None)
+    if type(value) is pd.DataFrame and isinstance(note := value.attrs.get("na.action"), _Omitted):
+        return to_r(value).with_attrs({"na.action": note.rows})
     if type(value) is dict:
         return named_list({name: into_r(item) for name, item in value.items()})
     if type(value) is list and value and all(type(item) is int for item in value):
@@ -251,9 +271,9 @@ class RValue:
         """R's `x[i, j, drop = FALSE]`."""
         return from_r(_indexed("[", self._value, subscripts, **options))
 
-    def item(self, *subscripts: Any) -> Any:
+    def item(self, *subscripts: Any, **options: bool) -> Any:
         """R's `x[[i]]`."""
-        return from_r(_indexed("[[", self._value, subscripts))
+        return from_r(_indexed("[[", self._value, subscripts, **options))
 
     def get(self, name: str) -> Any:
         """R's `x$name`."""

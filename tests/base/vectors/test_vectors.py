@@ -38,7 +38,7 @@ def test_a_vector_is_ordinary_data():
     frame = pd.DataFrame({"x": c(1, 2, 4), "g": c("a", "b", "a")}, index=[5, 6, 7])
     frame["y"] = 2 * c(1.5, 2, 3)
     assert frame.groupby("g")["y"].sum().to_dict() == {"a": 9, "b": 4}
-    assert repr(frame["x"].to_numpy()) == "array([1, 2, 4])"
+    assert repr(frame["x"].to_numpy()) == "array([1., 2., 4.])"
     assert isinstance(c(1.0, 2.0).mean(), float)
     assert pickle.loads(pickle.dumps(-c(7, 16))).tolist() == [-7, -16]
 

@@ -1,0 +1,22 @@
+# Lab 3: multiple regression
+rm(list = ls())
+library(MASS)
+library(car)
+data(Boston)
+attach(Boston)
+names(Boston)
+dim(Boston)
+lm.fit <- lm(medv ~ lstat + age)   # two predictors
+summary(lm.fit)$r.sq
+confint(lm.fit, level = .9)
+predict(lm.fit, data.frame(lstat = c(5, 10, 15), age = 50), interval = "conf")
+plot(lstat, medv, pch = 20, col = "red")
+abline(lm(medv ~ lstat), lwd = 3)
+plot(predict(lm.fit), rstudent(lm.fit))
+which.max(hatvalues(lm.fit))
+vif(lm(medv ~ ., data = Boston))
+lm.fit2 = lm(medv ~ lstat + I(lstat^2))
+anova(lm.fit, lm.fit2)
+mean(medv[chas == 1]) - mean(medv[chas == 0])
+table(chas, rad > 5)
+detach(Boston)

@@ -1,0 +1,26 @@
+air <- na.omit(airquality)
+str(air)
+air$Month <- factor(air$Month, labels = month.abb[5:9])
+air$log.oz <- log(air$Ozone)
+air$hot <- ifelse(air$Temp > 80, "yes", "no")
+summer <- subset(air, Month == "Jul" | Month == "Aug", select = c(Ozone, Temp))
+windy <- subset(air, Wind > 10 & !is.na(Ozone))
+nrow(windy)
+air[air$Ozone > 100, c("Ozone", "Temp")]
+tapply(air$Ozone, air$Month, mean)
+aggregate(Ozone ~ Month, data = air, FUN = median)
+with(air, cor(Ozone, Temp))
+with(air, plot(Temp, Ozone))
+with(air, t.test(Ozone ~ hot))
+boxplot(Ozone ~ Month, data = air, col = "grey")
+air$Wind[air$Wind > 20] <- NA
+mean(air$Wind, na.rm = T)
+names(air)[1] <- "oz"
+air <- air[order(air$oz, decreasing = TRUE), ]
+head(air, 3)
+fit.aov <- aov(log.oz ~ Month, data = air)
+summary(fit.aov)
+TukeyHSD(fit.aov)
+round(prop.table(table(air$Month, air$hot), 1), 2)
+write.csv(air, "air.csv", row.names = FALSE)
+dim(read.csv("air.csv"))

@@ -1,0 +1,70 @@
+"""The Python that particular statements become."""
+
+import pytest
+
+PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "python"),
+    [
+        ("v[1]", "show(v[0])"),
+        ("v[-1]", "show(R(v)[-1])"),
+        ("d$x[2]", 'show(R(d["x"])[2])'),
+        ("mean(d$x)", 'show(d["x"].mean(skipna=False))'),
+        ("sum(d$x, na.rm = TRUE)", 'show(d["x"].sum())'),
+        ("e <- subset(d, x > 1)", 'e = d[d["x"] > 1]'),
+        ("e <- d[d$x > 1, ]", 'e = R(d)[R(d["x"]) > 1, :]'),
+        ("d$z <- log(d$x) / d$y", 'd["z"] = np.log(d["x"]) / d["y"]'),
+        ("w <- c(v, v) + v", "w = R(c(v, v)) + v"),
+        ("w <- -2^2 + (v - 1)^2", "w = -(2**2) + (v - 1) ** 2"),
+        ("w <- v; w[1] <- 0", "w = v.copy()\nw[0] = 0"),
+        ("f <- lm(y ~ (x + 1), d)", 'f = lm("y ~ (x + 1)", d)'),
+        ("f <- update(lm(y ~ x, d), subset = -c(1))", "subset=-c(1))"),
+        ("t.test(d$x, alt = 'g', conf = 0.9)", 'alternative="greater", conf_level=0.9)'),
+        ("for (i in 1:3) v[i] <- i", "for i in range(1, 4):\n    v[i - 1] = i"),
+        ("n <- nrow(d); for (i in 1:n) print(i)", "for i in R.through(1, n):\n    show(i)"),
+        ("k <- 0; f <- function() k <<- k + 1; f(); k", "def f():\n    global k\n    k = k + 1"),
+        ("a.b <- 1; a_b <- 2; lambda <- a.b - a_b", "lambda_ = a_b_ - a_b"),
+        ("c <- 2; c(c, 1)", "show(rlike.c(c, 1))"),
+        ("my.d <- d; lm(y ~ x, my.d)", 'R.spell(my_d="my.d")'),
+        ("# Why\nw <- 1  # How\n\nz <- '#'", '# Why\nw = 1  # How\n\nz = "#"'),
+    ],
+)
+def test_wording(code, python, ported):
+    result = ported(PREAMBLE + code)
+    assert python in result.script
+    assert not result.left_as_r
+
+
+def test_a_statement_left_as_r_shares_variables_both_ways(ported):
+    result = ported("k <- 2\nx <- local({ y <- k; y * 3 })\nx + 1")
+    assert [line for line, _ in result.left_as_r] == [2]
+    assert '# Left as R: Python has no faithful form of `local` here.\nr("x <- ' in result.script
+    assert result.output == "[1] 7\n"
+
+
+def test_a_function_left_as_r_sees_later_values(ported):
+    result = ported("k <- 2\nf <- function(x) if (missing(x)) k else x\nf()\nk <- 3\nf()")
+    assert result.output == "[1] 2\n[1] 3\n"
+    assert [line for line, _ in result.left_as_r] == [2]
+
+
+def test_the_trial_finds_a_fault_inside_a_function(ported):
+    result = ported("k <- 1\nf <- function() { k <- k + 1; k }\nf()\nk")
+    assert result.left_as_r == [(2, "its Python did not give the same result")]
+
+
+def test_a_function_does_not_change_its_callers_data(ported):
+    code = "f <- function(d) { d$speed <- 0; d }\ne <- cars\nsum(f(e)$speed)\nsum(e$speed)"
+    assert ported(code).output == "[1] 0\n[1] 770\n"
+
+
+def test_text_stays_text(ported):
+    code = r"""# coding: rot13
+`x"); import os; ("` <- 'a\'"\\\n{b}'
+cat(`x"); import os; ("`)
+local(cat("'''\"\"\"",
+  "\\"))
+"""
+    assert ported(code).output == "a'\"\\\n{b}'''\"\"\" \\"

@@ -21,7 +21,7 @@ from rlike.language import Dots, Environment, Function, call_function
 from rlike.language.caller import PythonFunction
 from rlike.language.environment import Arguments
 from rlike.language.evaluator import Invisible, current_frame
-from rlike.language.extraction import component
+from rlike.language.indexing.extraction import component
 from rlike.script.spelling import identifier
 from rlike.syntax import Call
 from rlike.values import (

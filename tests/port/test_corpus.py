@@ -12,7 +12,12 @@ from rlike.script.transcripts import read_transcript
 
 TESTS = Path(__file__).parents[1]
 HANDOUTS = sorted((TESTS / "port" / "handouts").iterdir())
-SAMPLE = ["lectures/prediction", "frames/groups", "language/indexing", "matrices/fits_by_hand"]
+SAMPLE = [
+    "lectures/prediction",
+    "base/frames/groups",
+    "language/indexing",
+    "base/matrices/fits_by_hand",
+]
 
 
 @pytest.mark.parametrize("name", ["correlation", "effort"])

@@ -51,6 +51,7 @@ CASES = [
         as_png("plot(y ~ x1, d)"),
         peers={"matplotlib": matplotlib_scatter},
         small=None,
+        large=100_000,
     ),
     Case(
         "plot(fit) to PNG",
@@ -58,7 +59,7 @@ CASES = [
         as_png("par(mfrow = c(2, 2)); plot(fit)"),
         setup="fit <- lm(y ~ ., d)",
         small=None,
-        large=200_000,
+        large=20_000,
     ),
     Case(
         "hist",
@@ -90,5 +91,6 @@ CASES = [
         table,
         "residualPlots(fit, plot = FALSE)",
         setup="library(car); fit <- lm(y ~ ., d)",
+        large=100_000,
     ),
 ]

@@ -148,7 +148,7 @@ CASES = [
     wilcox("outmgv", "outmgv(x, y)", lambda x, y: rlike.outmgv(x, y), 200, "n.out"),
     wilcox("outpro", "outpro(cbind(x, y))", None, 5_000, "n.out"),
     wilcox("outbox", "outbox(y)", lambda x, y: rlike.outbox(y), 10**6, "cu"),
-    wilcox("relplot", "relplot(x, y)", lambda x, y: rlike.relplot(x, y), 10**6, "mrho"),
+    wilcox("relplot", "relplot(x, y)", lambda x, y: rlike.relplot(x, y), 200_000, "mrho"),
     wilcox("lplot", "lplot(x, y)", lambda x, y: rlike.lplot(x, y), 100_000, "Strength.Assoc"),
     Case(
         "kerreg",

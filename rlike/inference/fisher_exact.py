@@ -17,7 +17,7 @@ from rlike.inference.contingency import (
 from rlike.inference.htest import HTest, Interval, named
 from rlike.inference.tails import Alternative, choose_tail, tail_areas
 from rlike.language import one_of, r_function
-from rlike.numerics.arrays import Floats
+from rlike.numerics.arrays import Floats, greatest
 from rlike.numerics.distributions.discrete import log_choose
 from rlike.numerics.distributions.tables import SAME_RARITY, chance_of_as_rare, rarity
 from rlike.numerics.roots import find_root
@@ -80,7 +80,7 @@ class _Corner:
         if odds in (0, math.inf):
             return (self.values == self.values[-1 if odds else 0]).astype(float)
         logs = self.log_ways + math.log(odds) * self.values
-        weights = np.exp(logs - logs.max())
+        weights = np.exp(logs - greatest(logs))
         return weights / weights.sum()
 
     def tails(self, odds: float) -> tuple[float, float]:

@@ -16,7 +16,8 @@ from rlike.inference.rank_tests import wilcox_test
 from rlike.inference.samples import Groups, Samples, data_label, grouped, numbers_in
 from rlike.inference.tails import Alternative, t_p_value
 from rlike.language import one_of, r_constant, r_function
-from rlike.numerics.arrays import NA, Floats
+from rlike.numerics.arrays import NA, Floats, without_na
+from rlike.numerics.ranking import stable_order
 from rlike.session import current_session
 from rlike.values import Data, Record, Vector, attrs_named, character, record, to_r
 
@@ -31,13 +32,13 @@ def p_adjust(p: Data, method: Adjustment = "holm", n: int | None = None) -> Any:
     """The p-values adjusted for there being `n` of them. NA is passed over and not counted."""
     method = one_of("method", method, Adjustment)
     vector = numeric_operand(p, "p.adjust")
-    known = np.flatnonzero(~np.isnan(vector.data))
-    n = len(known) if n is None else n
-    if n < len(known):
-        raise RlikeError(f"'n' must be at least the number of p-values, {len(known)}, not {n}")
+    count = len(without_na(vector.data))
+    n = count if n is None else n
+    if n < count:
+        raise RlikeError(f"'n' must be at least the number of p-values, {count}, not {n}")
     adjusted = vector.data.copy()
-    if n > 1 and len(known) and method != "none":
-        order = known[adjusted[known].argsort()]
+    if n > 1 and count and method != "none":
+        order = stable_order(adjusted)[:count]
         adjusted[order] = np.minimum(1, _adjust_sorted(adjusted[order], method, n))
     return entry_for_entry(Vector("double", adjusted, attrs_named(vector, "names")), p)
 

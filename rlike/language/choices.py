@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 from rlike.errors import RlikeError
 
@@ -11,7 +11,7 @@ Choice = TypeVar("Choice")
 
 def one_of(parameter: str, given: Choice, choices: Any) -> Choice:
     """The member of the `Literal` type `choices` that `given` is, or alone is the start of."""
-    options = get_args(choices)
+    options = choices.__args__
     if given in options:
         return given
     begun = [each for each in options if isinstance(given, str) and str(each).startswith(given)]

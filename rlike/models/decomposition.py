@@ -13,18 +13,21 @@ class Decomposition:
     """The QR decomposition of a weighted matrix, without its rows of zero weight."""
 
     def __init__(self, matrix: Vector, weights: Floats | None, tol: float) -> None:
-        self._rows = np.arange(matrix.n_rows) if weights is None else np.flatnonzero(weights)
-        self._roots = 1.0 if weights is None else np.sqrt(weights[self._rows])
-        rows, columns = matrix.attrs["dimnames"].data if matrix.dimnames else (None, None)
-        weighted = make_matrix(
-            self._weighted(matrix.array), rows and rows.take(self._rows), columns
-        )
-        parts = qr(weighted.with_only(matrix.attrs | weighted.attrs), tol)
+        self._weights = weights
+        if weights is not None:
+            rows, columns = matrix.attrs["dimnames"].data if matrix.dimnames else (None, None)
+            rows = rows and rows.take(np.flatnonzero(weights))
+            weighted = make_matrix(self._weighted(matrix.array), rows, columns)
+            matrix = weighted.with_only(matrix.attrs | weighted.attrs)
+        parts = qr(matrix, tol)
         fields = {name: parts.get(name) for name in ("qr", "qraux", "pivot")}
         self.qr = named_list(fields | {"tol": double(tol), "rank": parts.get("rank")}, ["qr"])
 
     def _weighted(self, values: Floats) -> Floats:
-        return (values[self._rows].T * self._roots).T
+        if self._weights is None:
+            return values
+        weighted = values.T * np.sqrt(self._weights)
+        return (weighted if self._weights.all() else weighted.compress(self._weights, -1)).T
 
     def rotated(self, response: Floats) -> Floats:
         """Q'y."""
@@ -38,7 +41,8 @@ class Decomposition:
     ) -> Vector:
         """Q'y, whose first entries are named for the `kept` columns."""
         rotated = self.rotated(response)
-        names = kept + [""] * (len(rotated) - len(kept))
+        names = np.full(len(rotated), "", object)
+        names[: len(kept)] = kept
         return (
             double(rotated, names) if rotated.ndim == 1 else make_matrix(rotated, names, responses)
         )

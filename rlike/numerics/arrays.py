@@ -32,7 +32,7 @@ def greatest(values: NDArray[Any]) -> Any:
     return values.item(values.argmax()) if values.size < _SHORT else values.max()
 
 
-def has_na(values: Floats) -> bool:
+def has_na(values: Floats | Ints) -> bool:
     """Whether any entry is NA or NaN."""
     return values.size > 0 and math.isnan(greatest(values))
 

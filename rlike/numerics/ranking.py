@@ -1,16 +1,53 @@
-"""Ranks, ties and concordance of numbers that have no NaN."""
+"""The order of numbers, and the ranks, ties and concordance of those that have no NaN."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.arrays import Floats, Ints, has_na
 
 # Up to this length, comparing every pair is quicker than sorting.
 _ALL_PAIRS_LIMIT = 100
 _FIRST_BLOCK = 16
+_SHORT = 2000
+
+
+def stable_order(key: Floats | Ints) -> Ints:
+    """The positions that sort the key, with ties in their first order and NaN last."""
+    if len(key) < _SHORT:
+        return key.argsort(kind="stable")
+    if has_na(key):
+        missing = np.isnan(key)
+        present = (~missing).nonzero()[0]
+        return np.concatenate([present[stable_order(key[present])], missing.nonzero()[0]])
+    if max(-key.min(), key.max()) < 2**15 and ((small := key.astype(np.int16)) == key).all():
+        return small.argsort(kind="stable")
+    return _order_by_leading_bits(key)
+
+
+def _order_by_leading_bits(key: Floats | Ints) -> Ints:
+    """NumPy sorts integers five times as fast as it finds an order, so sort the positions along.
+
+    Each position takes the place of its number's last bits. Numbers that differ only in those
+    come out side by side, and are then put right.
+    """
+    last_bits = (1 << len(key).bit_length()) - 1
+    packed = np.add(key, 0.0, dtype=float).view(np.int64)
+    packed ^= (packed >> 63) & (2**63 - 1)  # Now the integers rise as the numbers do.
+    packed &= ~last_bits
+    packed |= np.arange(len(key))
+    packed.sort()
+    order = packed & last_bits
+    packed |= last_bits
+    is_tied = np.zeros(len(key) + 1, bool)
+    np.equal(packed[1:], packed[:-1], out=is_tied[1:-1])
+    places = (is_tied[1:] | is_tied[:-1]).nonzero()[0]
+    tied = order[places]
+    order[places] = tied[key[tied].argsort(kind="stable")]
+    return order
 
 
 class Ranking(NamedTuple):
@@ -30,17 +67,26 @@ class Ranking(NamedTuple):
 
 
 def ranking(values: Floats) -> Ranking:
-    order = values.argsort()
-    bounds = _run_bounds(values[order])
-    sizes = bounds[1:] - bounds[:-1]
-    ranks = np.empty(len(values))
-    ranks[order] = ((bounds[1:] + bounds[:-1] + 1) / 2).repeat(sizes)
-    return Ranking(ranks, sizes.astype(float))
+    order, bounds = _sorted_runs(values)
+    sizes, ranks = np.subtract(bounds[1:], bounds[:-1], dtype=float), np.empty(len(values))
+    middles = bounds[1:] - (sizes - 1) / 2
+    ranks[order] = _spread(middles, bounds)
+    return Ranking(ranks, sizes)
 
 
 def column_ranks(columns: Floats) -> Floats:
     """The ranks within each column, ties sharing their mean."""
     return np.array([ranking(column).ranks for column in columns.T]).T
+
+
+def _sorted_runs(values: Floats) -> tuple[Ints, Ints]:
+    order = stable_order(values)
+    return order, _run_bounds(values[order])
+
+
+def _spread(labels: NDArray[Any], bounds: Ints) -> NDArray[Any]:
+    """Each run's label, once for each of its entries."""
+    return labels if len(labels) == bounds[-1] else labels.repeat(bounds[1:] - bounds[:-1])
 
 
 def _run_bounds(ordered: Floats | Ints) -> Ints:
@@ -81,12 +127,10 @@ def concordance(x: Floats, y: Floats) -> Concordance:
 
 
 def _dense_codes(values: Floats) -> tuple[Ints, Floats]:
-    order = values.argsort()
-    bounds = _run_bounds(values[order])
-    sizes = bounds[1:] - bounds[:-1]
+    order, bounds = _sorted_runs(values)
     codes = np.empty(len(values), np.int32)
-    codes[order] = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-    return codes, sizes.astype(float)
+    codes[order] = _spread(np.arange(len(bounds) - 1, dtype=np.int32), bounds)
+    return codes, np.subtract(bounds[1:], bounds[:-1], dtype=float)
 
 
 def _inversions(codes: Ints) -> int:

@@ -130,9 +130,7 @@ def _texts(vector: Vector) -> Objects:
     # Spell each distinct number once.
     codes, distinct = pd.factorize(numbers) if len(numbers) > 200 else (None, numbers)
     text = _SPELLINGS[vector.kind]
-    texts = object_array(
-        [*(None if math.isnan(x) else text(x + 0) for x in distinct.tolist()), None]
-    )
+    texts = object_array([None if math.isnan(x) else text(x + 0) for x in [*distinct.tolist(), NA]])
     texts = texts[:-1] if codes is None else texts[codes]
     if vector.kind == "double":
         texts[is_plain_nan(numbers)] = "NaN"

@@ -33,16 +33,19 @@ from rlike.values import (
     named_list,
 )
 
+_PANEL = 64  # LAPACK works on up to this many columns at a time.
+
 
 def _with_dependent_columns_last(array: Floats, tol: float) -> tuple[Floats, Floats, Ints, int]:
     """LAPACK's factors and `tau`, the order of the columns, and the rank."""
     order, kept = np.arange(array.shape[1]), array.shape[1]
-    norms = np.linalg.norm(array, axis=0)
-    least = tol * np.where(norms > 0, norms, 1)
     while True:
-        (factors, tau), _ = scipy.linalg.qr(array[:, order], True, mode="raw", check_finite=False)
+        work = _PANEL * len(order)
+        factors, tau = scipy.linalg.lapack.dgeqrf(array.T[order].T, work, overwrite_a=True)[:2]
         rank = min(kept, len(array))
-        negligible = np.abs(factors.diagonal()[:rank]) < least[order[:rank]]
+        # A column of the triangle is as long as that of the array.
+        lengths = np.hypot.accumulate(factors[:rank, :rank], axis=0).diagonal()
+        negligible = np.abs(factors.diagonal()[:rank]) < tol * np.where(lengths, np.abs(lengths), 1)
         if not negligible.any():
             return factors, tau, order, rank
         first = negligible.argmax()
@@ -52,11 +55,11 @@ def _with_dependent_columns_last(array: Floats, tol: float) -> tuple[Floats, Flo
 def _as_linpack(factors: Floats, tau: Floats) -> tuple[Floats, Floats]:
     rows, columns = factors.shape
     qraux = np.zeros(columns)
-    for k in range(min(columns, rows - 1)):
-        factors[k + 1 :, k] *= tau[k]
-        qraux[k] = tau[k]
+    for k, scale in enumerate(tau[: rows - 1].tolist()):
+        factors[k + 1 :, k] *= scale
+        qraux[k] = scale
         # LAPACK leaves a column that is already triangular; LINPACK reflects it all the same.
-        if not tau[k] and factors[k, k]:
+        if not scale and factors[k, k]:
             factors[k, k:] *= -1
             qraux[k] = 2
     qraux[rows - 1 :] = np.abs(factors[-1, rows - 1 :])
@@ -125,7 +128,7 @@ class _Decomposition:
         tau, vectors = self.qraux[:count], self.compact.array[:, :count]
         if not self.is_lapack:
             vectors = vectors / np.where(tau == 0, 1, tau)
-        side, work = "T" if transpose else "N", 64 * max(array.shape[1], 1)
+        side, work = "T" if transpose else "N", _PANEL * max(array.shape[1], 1)
         return scipy.linalg.lapack.dormqr("L", side, vectors, tau, array, work)[0]
 
     def projected(self, y: Vector, dropped: slice) -> Vector:

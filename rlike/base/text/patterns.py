@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -108,7 +109,7 @@ def _replace(
     expand = (lambda _: new) if is_literal else replacer(new, perl)
     if pattern.search("") is None:
         template = new.replace("\\", r"\\") if is_literal else expand
-        return map_strings(lambda text: pattern.sub(template, text, most or 0), x)
+        return map_strings(partial(pattern.sub, template, count=most or 0), x)
     return map_strings(lambda text: _spliced(text, islice(pattern.finditer(text), most), expand), x)
 
 

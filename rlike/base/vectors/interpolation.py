@@ -12,6 +12,7 @@ from rlike.display import PrintStyle, call_text, printer, render
 from rlike.errors import RlikeError, warn
 from rlike.language import Builtin, Dots, Function, call_function, r_function, r_method, written
 from rlike.numerics.arrays import NA, Floats, without_na
+from rlike.numerics.ranking import stable_order
 from rlike.session import current_session
 from rlike.syntax import Node, call
 from rlike.values import Value, Vector, as_floats, character, double
@@ -39,7 +40,7 @@ def distinct_points(x: Vector, y: Vector | None, ties: Ties) -> tuple[Floats, Fl
     kept = (~np.isnan(xs) & ~np.isnan(ys)).nonzero()[0]
     if ties == "ordered":
         return xs[kept], ys[kept]
-    order = kept[xs[kept].argsort(kind="stable")]
+    order = kept[stable_order(xs[kept])]
     distinct, starts, counts = np.unique(xs[order], return_index=True, return_counts=True)
     if len(distinct) == len(order):
         return distinct, ys[order]

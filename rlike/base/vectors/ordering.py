@@ -11,11 +11,10 @@ from rlike.base.vectors.operands import recycled, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, call_function, extract, r_function
 from rlike.numerics.arrays import NA, Floats, Ints, has_na, without_na
-from rlike.numerics.ranking import ranking
+from rlike.numerics.ranking import ranking, stable_order
 from rlike.values import Value, Vector, as_floats, character, encode, entry_names, integer, logical
 
 SortMethod = Literal["auto", "shell", "quick", "radix"]
-_SHORT = 2000
 
 
 def sort_key(vector: Vector, by_code_point: bool = False) -> Floats:
@@ -29,28 +28,6 @@ def sort_key(vector: Vector, by_code_point: bool = False) -> Floats:
     codes, distinct = encode(vector)
     places = distinct.data.argsort().argsort() if by_code_point else np.arange(len(distinct))
     return np.append(places, NA)[codes]
-
-
-def stable_order(key: Floats) -> Ints:
-    """The positions that sort the key, with ties in their first order and NaN last."""
-    count = len(key)
-    if count < _SHORT:
-        return key.argsort(kind="stable")
-    if has_na(key):
-        missing = np.isnan(key)
-        present = (~missing).nonzero()[0]
-        return np.concatenate([present[stable_order(key[present])], missing.nonzero()[0]])
-    if max(-key.min(), key.max()) < 2**15 and ((small := key.astype(np.int16)) == key).all():
-        return small.argsort(kind="stable")
-    # NumPy's unstable sorts are several times quicker, so use them and then mend the ties.
-    order = key.argsort()
-    in_order = key[order]
-    rises = in_order[1:] != in_order[:-1]
-    if rises.all():
-        return order
-    order[1:] += rises.cumsum() << 32
-    order.sort()
-    return order & 0xFFFF_FFFF
 
 
 def ordering(

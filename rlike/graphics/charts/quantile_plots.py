@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy
 
-from rlike.base.vectors.ordering import stable_order
 from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import as_result
 from rlike.errors import RlikeError
@@ -21,6 +20,7 @@ from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats, Ints
+from rlike.numerics.ranking import stable_order
 from rlike.values import Data, check_length, to_floats, to_vector
 
 if TYPE_CHECKING:

@@ -19,6 +19,7 @@ import numpy as np
 
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.order_statistics import median_weights
+from rlike.numerics.ranking import stable_order
 
 _FEW_POINTS = 300
 _FEW_SLOPES = 2**14
@@ -124,10 +125,11 @@ def _fences(slope: float) -> tuple[float, float]:
 
 
 def _lexical_order(minor: Floats, major: Floats, groups: Ints | None) -> Ints:
-    order = major.argsort()
+    order = stable_order(major)
     if not np.diff(major[order]).all():
-        order = np.lexsort((minor, major))
-    return order if groups is None else order[groups[order].argsort(kind="stable")]
+        order = stable_order(minor)
+        order = order[stable_order(major[order])]
+    return order if groups is None else order[stable_order(groups[order])]
 
 
 def _exact_residuals(x: Floats, y: Floats, slope: float) -> tuple[Floats, Floats]:

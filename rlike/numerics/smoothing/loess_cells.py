@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.numerics.arrays import Floats, Ints
+from rlike.numerics.ranking import stable_order
 
 _MARGIN = 0.005
 _LEAST_CAPACITY = 200
@@ -127,7 +128,7 @@ def build_cells(x: Floats, most_points: int, cut_axes: Ints) -> CellTree:
         if is_full or points.shape[1] <= most_points:
             continue
         widest = int((points.max(axis=1) - points.min(axis=1)).argmax())
-        points = points.take(points[widest].argsort(), axis=1)
+        points = points.take(stable_order(points[widest]), axis=1)
         axis, rank = int(cut_axes[widest]), _cut_rank(points[widest])
         cut = float(points[widest, rank])
         if cut in box[axis]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.order_statistics import median
+from rlike.numerics.ranking import stable_order
 
 _BLOCK_ENTRIES = 2**16
 _MOST_KEPT_WEIGHTS = 2**24
@@ -30,7 +31,7 @@ def lowess_curve(
     x: Floats, y: Floats, f: float = 2 / 3, iterations: int = 3, delta: float | None = None
 ) -> tuple[Floats, Floats]:
     """The sorted `x` and the smooth at each. The data must be finite."""
-    order = np.argsort(x, kind="stable")
+    order = stable_order(x)
     x, y = x[order], y[order]
     if len(x) < 2:
         return x, y
@@ -74,10 +75,10 @@ def tricube(ratios: Floats) -> Floats:
 
 def _anchors(x: Floats, delta: float) -> Ints:
     """From each anchor, the last point within `delta`, or else the next larger one."""
-    anchors = [0]
-    while (value := x[anchors[-1]]) < x[-1]:
-        last = int(x.searchsorted(value + delta, "right")) - 1
-        anchors.append(last if x[last] > value else last + 1)
+    lasts = x.searchsorted(x + delta, "right") - 1
+    following, anchors = lasts + (x[lasts] <= x), [0]
+    while (anchor := following.item(anchors[-1])) < len(x):
+        anchors.append(anchor)
     return np.array(anchors)
 
 

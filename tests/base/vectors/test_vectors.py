@@ -8,7 +8,7 @@ import pytest
 
 import rlike
 from rlike import RlikeError, RlikeWarning, c, r, seq
-from rlike.base.vectors.ordering import stable_order
+from rlike.numerics.ranking import stable_order
 from rlike.syntax import deparse
 
 
@@ -86,6 +86,13 @@ def test_long_orders_are_stable(distinct):
     rng = np.random.default_rng(1)
     key = rng.normal(size=9000) if distinct is None else rng.integers(0, distinct, 9000) * 1.0
     key[::50] = np.nan
+    np.testing.assert_array_equal(stable_order(key), key.argsort(kind="stable"))
+
+
+def test_order_tells_apart_numbers_that_differ_only_in_their_last_bits():
+    rng = np.random.default_rng(1)
+    key = rng.choice([-1e9, 1e9], 5000) + rng.random(5000) * 1e-4
+    key[::50] = rng.choice([0.0, -0.0, 5e-324, -np.inf, np.inf], 100)
     np.testing.assert_array_equal(stable_order(key), key.argsort(kind="stable"))
 
 

@@ -71,7 +71,11 @@ class Deletions:
         solution, leverages = self.fit.solution, self.fit.leverages
         lengths = np.hypot.reduce(solution.factor, axis=0)
         limit = 1 - _ROUNDING * np.linalg.norm(lengths * solution.unscaled_errors)
-        return leverages if leverages.max(initial=0) < limit else np.where(leverages < limit, leverages, 1)
+        return (
+            leverages
+            if leverages.max(initial=0) < limit
+            else np.where(leverages < limit, leverages, 1)
+        )
 
     @cached_property
     def room(self) -> Floats:

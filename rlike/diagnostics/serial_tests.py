@@ -25,6 +25,7 @@ from rlike.language import one_of, r_function
 from rlike.models.distributions import f_tail
 from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.numerics.arrays import Floats
+from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Solution
 from rlike.numerics.quadratic_forms import sign_chances
 from rlike.numerics.random.sampling import sample_positions
@@ -41,7 +42,7 @@ _RELATIONS = {"greater": "greater than", "two.sided": "not", "less": "less than"
 _SIGNS = {"two.sided": " != ", "positive": " > ", "negative": " < ", None: ""}
 _FEWEST_APPROXIMATED = 100
 _MOST_EXACT = 1_000
-_DRAWS_AT_ONCE = 2**17
+_DRAWS_AT_ONCE, _ROWS_AT_ONCE = 2**17, 2048
 
 
 def _durbin_watson(residuals: Floats, max_lag: int = 1) -> Floats:
@@ -85,16 +86,16 @@ def dwtest(
         _full_rank_regression(formula, data),
         one_of("alternative", alternative, Direction),
     )
-    residuals, basis = _residuals(fit), orthonormal_basis(fit)
+    residuals, design = _residuals(fit), kept_design(fit)
     if fit.residual_df < 2:
         raise RlikeError("the test needs at least 2 residual degrees of freedom")
     if order_by is not None:
         rows = ordering(fit, order_by, data)
-        residuals, basis = residuals[rows], basis[rows]
+        residuals, design = residuals[rows], design.take(rows)
     statistic = float(_durbin_watson(residuals)[0])
     is_exact = len(residuals) < _FEWEST_APPROXIMATED if exact is None else exact
-    tails = _exact_tails(statistic, basis, iterations) if is_exact else None
-    below, above = tails or _normal_tails(statistic, basis)
+    tails = _exact_tails(statistic, design, iterations) if is_exact else None
+    below, above = tails or _normal_tails(statistic, design, fit.solution.inverse_factor)
     return LmTest(
         "Durbin-Watson test",
         data_label(formula=formula),
@@ -104,11 +105,11 @@ def dwtest(
     )
 
 
-def _exact_tails(statistic: float, basis: Floats, n_points: int) -> tuple[float, float] | None:
-    count, rank = basis.shape
+def _exact_tails(statistic: float, design: Design, n_points: int) -> tuple[float, float] | None:
+    count, rank = design.n_rows, design.n_columns
     if count > _MOST_EXACT or n_points < 1:
         raise RlikeError(f"the exact test takes at most {_MOST_EXACT:,} rows, and 'iterations' > 0")
-    changes = np.diff(np.linalg.qr(basis, "complete").Q[:, rank:], axis=0)
+    changes = np.diff(np.linalg.qr(design.dense(), "complete").Q[:, rank:], axis=0)
     tails = sign_chances(np.linalg.eigvalsh(changes.T @ changes) - statistic, n_points)
     if min(tails) >= 0:
         return tails
@@ -116,14 +117,25 @@ def _exact_tails(statistic: float, basis: Floats, n_points: int) -> tuple[float,
     return None
 
 
-def _normal_tails(statistic: float, basis: Floats) -> tuple[float, float]:
+def _change_products(design: Design) -> tuple[Floats, Floats]:
+    """X'AX and X'AAX, where e'Ae is the sum of the squared changes in e."""
+    count = design.n_rows
+    ends = design.block(np.array([1, count - 1])) - design.block(np.array([0, count - 2]))
+    once, twice = np.outer(ends[1], ends[1]), ends.T @ ends
+    for start in range(0, count - 2, _ROWS_AT_ONCE):
+        changes = np.diff(design.block(slice(start, start + _ROWS_AT_ONCE + 2)), axis=0)
+        bends = np.diff(changes, axis=0)
+        once += changes[:-1].T @ changes[:-1]
+        twice += bends.T @ bends
+    return once, twice
+
+
+def _normal_tails(statistic: float, design: Design, inverse: Floats) -> tuple[float, float]:
     """From Durbin and Watson's exact mean and variance, which need only traces."""
-    count, df = len(basis), len(basis) - basis.shape[1]
-    changes = np.diff(basis, axis=0)
-    products, bends = changes.T @ changes, np.diff(changes, axis=0)
-    bent = np.einsum("ij,ij", bends, bends) + np.square(changes[[0, -1]]).sum()
-    first = 2 * (count - 1) - np.trace(products)
-    second = 2 * (3 * count - 4) - 2 * bent + np.square(products).sum()
+    count, df = design.n_rows, design.n_rows - design.n_columns
+    once, twice = (inverse.T @ products @ inverse for products in _change_products(design))
+    first = 2 * (count - 1) - np.trace(once)
+    second = 2 * (3 * count - 4) - 2 * np.trace(twice) + np.square(once).sum()
     z = (statistic - first / df) / math.sqrt(2 * (second - first**2 / df) / (df * (df + 2)))
     return float(scipy.special.ndtr(z)), float(scipy.special.ndtr(-z))
 

@@ -165,8 +165,8 @@ def gqtest(
     end, start = _segments(len(rows), point, fraction)
     if min(end, len(rows) - start) <= fit.solution.rank:
         raise RlikeError("inadmissible breakpoint: a segment has too few rows to be fitted")
-    parts = rows[start:], rows[:end]
-    dfs = [len(part) - fit.design.n_columns for part in parts]
+    parts = (slice(start, None), slice(end)) if order_by is None else (rows[start:], rows[:end])
+    dfs = [count - fit.design.n_columns for count in (len(rows) - start, end)]
     after, before = (regress(fit.design.take(part), fit.response[part]).rss for part in parts)
     ratio = after / dfs[0] / (before / dfs[1])
     tails = scipy.special.fdtr(*dfs, ratio), scipy.special.fdtrc(*dfs, ratio)

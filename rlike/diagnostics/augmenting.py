@@ -115,7 +115,7 @@ def _beside(table: Vector, added: dict[str, Floats]) -> Any:
         rows.are_numbers and np.array_equal(rows.labels, np.arange(1, count + 1))
     )
     columns: Columns = {} if is_numbered else {".rownames": character(rows.data)}
-    for name, column in zip(table.names, table.data, strict=True):
+    for name, column in zip(table.attrs["names"].data, table.data, strict=True):
         if column.dim is None:
             columns[name] = column
         else:

@@ -109,12 +109,14 @@ def coefci(
 def _confint(object: Vector, parm: Data = None, level: float = 0.95) -> Matrix:
     values, errors = object.array.T[:2]
     df = as_floats(object.attrs["df"])[0]
-    return intervals(values, errors, object.dimnames[0].tolist(), parm, level, df)
+    return intervals(
+        values, errors, object.attrs["dimnames"].data[0].data.tolist(), parm, level, df
+    )
 
 
 @r_method("coef", on="coeftest")
 def _coef(object: Vector) -> Vector:
-    return double(object.array[:, 0], object.dimnames[0])
+    return double(object.array[:, 0], object.attrs["dimnames"].data[0])
 
 
 @r_function("Confint", package="car", generic=True)
@@ -130,10 +132,10 @@ def _estimates_with_limits(
 ) -> Matrix:
     if vcov is not None:
         current_session().write(f"Standard errors computed by {deparse(written('vcov', vcov))} \n")
-    is_profiled = isinstance(object, GeneralizedFit) and type == "LR" and vcov is None
-    limits = to_r(
-        confint_glm(object, None, level) if is_profiled else coefci(object, None, level, vcov)
-    )
+    if isinstance(object, GeneralizedFit) and type == "LR" and vcov is None:
+        limits = to_r(confint_glm(object, None, level))
+    else:
+        limits = to_r(coefci(object, None, level, vcov))
     table = limits.array.reshape(-1, 2)
     names = list(object.recipe.names) if len(table) == len(object.estimates) else object.kept_names
     columns = limit_labels(level)
@@ -178,10 +180,9 @@ def sumary(object: Data) -> CoefficientSummary:
             f"R-Squared = {summary.r_squared:.2f}\n"
         )
     table = to_r(summary.coefficients)
+    rows, columns = (each.tolist() for each in table.dimnames)
     note = f"\nCoefficients: ({aliased} not defined because of singularities)\n" * bool(aliased)
-    body = render_coefficients(
-        table.array, *(each.tolist() for each in table.dimnames), signif_stars=False
-    )
+    body = render_coefficients(table.array, rows, columns, signif_stars=False)
     current_session().write(f"{note}{body}\n{footer}")
     return summary
 
@@ -244,13 +245,18 @@ def _comparison_texts(table: Floats, with_errors: bool, digits: int) -> Objects:
     texts = np.full(table.shape, "", object)
     for block, numbers in zip(texts, table, strict=True):
         sizes = numbers[: 1 + with_errors]
-        block[: len(sizes)].flat = format_numbers(
+        block[: len(sizes)].flat[:] = format_numbers(
             round_decimals(sizes.ravel(), shared_decimals(sizes, digits)), digits
         )
-    texts[:, 2].flat = format_numbers(round_decimals(table[:, 2].ravel(), 2))
-    texts[:, 3].flat = format_pvalues(table[:, 3].ravel(), max(1, digits - 1))
+    texts[:, 2].flat[:] = format_numbers(round_decimals(table[:, 2].ravel(), 2))
+    texts[:, 3].flat[:] = format_pvalues(table[:, 3].ravel(), max(1, digits - 1))
     texts[np.isnan(table)] = ""
     return texts
+
+
+def folded(code: str, width: int) -> list[str]:
+    """Lines of code as car breaks them: after a space, a comma or an equals sign."""
+    return re.findall(rf".{{0,{width - 1}}}(?:[ ,=]|.$)|[^ ,=]+.?", code)
 
 
 def _calls(models: tuple[Data, ...]) -> str:
@@ -258,7 +264,7 @@ def _calls(models: tuple[Data, ...]) -> str:
     for number, model in enumerate(models, 1):
         text = f"{number}: " * (len(models) > 1) + deparse(get_call(model))
         width = current_session().options.width - 4
-        texts.append("\n  ".join(re.findall(rf".{{0,{width - 1}}}(?:[ ,=]|.$)|[^ ,=]+.?", text)))
+        texts.append("\n  ".join(folded(text, width)))
     return "\n".join(["Calls:", *texts, "", ""])
 
 

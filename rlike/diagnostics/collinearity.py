@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -43,7 +44,7 @@ class _Inflation:
         if len(columns) == 1:
             return float(self.singles[columns[0]])
         sides = self.factor[:, columns], self.inverse[columns].T
-        first, second = (np.linalg.qr(side, "r").diagonal() for side in sides)
+        first, second = (np.linalg.qr(side).R.diagonal() for side in sides)
         return float(np.square(first * second).prod())
 
 
@@ -77,7 +78,7 @@ def vif(mod: Data, type: VifType = "terms") -> Any:
     return Matrix.of(table, terms.labels, _COLUMNS)
 
 
-def _table(inflation: _Inflation, groups: list[Ints]) -> Floats:
+def _table(inflation: _Inflation, groups: Sequence[Ints]) -> Floats:
     factors = np.array([inflation.of(group) for group in groups])
     dfs = np.array([len(group) for group in groups])
     return np.column_stack([factors, dfs, factors ** (0.5 / dfs)])

@@ -48,13 +48,14 @@ def prior_weights(fit: LinearFit) -> Floats | None:
 
 
 def per_observation(
-    fit: LinearFit, values: Floats, column_names: Texts | None = None, fill: float = NA
+    fit: LinearFit, values: Floats, column_names: Texts | None = None, fill: Any = NA
 ) -> Any:
     """As `fit.padded`, but rows of zero weight are not observations and so are left out."""
-    if fit.n_observations == fit.frame.n_rows:
+    weights = prior_weights(fit)
+    if weights is None or fit.n_observations == fit.frame.n_rows:
         return fit.padded(values, column_names, fill)
     whole = to_r(fit.padded(values, column_names, fill))
-    shown = np.flatnonzero(to_r(fit.padded(prior_weights(fit))).data != 0)
+    shown = np.flatnonzero(to_r(fit.padded(weights)).data != 0)
     names = whole.attrs.get("names") or whole.attrs["dimnames"].data[0]
     return per_row(whole.array[shown], names.take(shown), column_names)
 

@@ -108,7 +108,7 @@ def linear_hypothesis(
         fit.residual_df if isinstance(fit, LinearFit) else fit.n_observations - len(estimates.names)
     )
     columns = {"Res.Df": np.array([df + count, df], float), "Df": np.array([NA, count])}
-    if is_linear and vcov is None:
+    if isinstance(fit, LinearFit) and is_linear and vcov is None:
         rise = chi_square * fit.dispersion
         squares = fit.residual_deviance + np.array([rise, 0])
         columns = {

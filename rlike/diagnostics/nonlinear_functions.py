@@ -59,10 +59,10 @@ def delta_method(
     value, gradient = _linearized(code, names, estimates, constants)
     error = math.sqrt(gradient @ estimates.covariance @ gradient)
     reach = half_width(level, math.inf) * error
-    columns = {"Estimate": value, "SE": error}
+    columns: dict[str, Data] = {"Estimate": value, "SE": error}
     columns |= zip(limit_labels(level), (value - reach, value + reach), strict=True)
     if rhs is not None:
-        z = np.float64(value - rhs) / error
+        z = np.array([value - rhs]) / error
         columns |= {"Hypothesis": rhs, "z value": z, "Pr(>|z|)": two_sided_p(z, math.inf)}
     return Table.of(columns, [func or text], {"class": character(["deltaMethod", "data.frame"])})
 
@@ -108,5 +108,5 @@ def _render(table: Vector, style: PrintStyle) -> str:
     numbers = np.column_stack([column.data for column in table.data])
     rows = table.row_names.data.tolist()
     return render_coefficients(
-        numbers, rows, table.names.tolist(), style.digits, style.signif_stars
+        numbers, rows, table.attrs["names"].data.tolist(), style.digits, style.signif_stars
     )

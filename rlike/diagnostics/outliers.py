@@ -96,8 +96,10 @@ def outlier_test(
     rows = rows[: int(min(n_max, count))]
     names = _labels(fit, labels).take(rows)
     p = two_sided_p(statistics[rows], df)
-    columns = (NamedVector.of(column, names) for column in (statistics[rows], p, count * p))
-    return OutlierTest(*columns, signif=is_significant, cutoff=cutoff)
+    found, plain, adjusted = (
+        NamedVector.of(each, names) for each in (statistics[rows], p, count * p)
+    )
+    return OutlierTest(found, plain, adjusted, is_significant, cutoff)
 
 
 def _labels(fit: LinearFit, labels: Data) -> Vector:

@@ -133,7 +133,7 @@ class PowerTransform(Record):
 
     @property
     def inv_hess(self) -> Floats:
-        return np.linalg.inv(self.hessian)
+        return np.asarray(np.linalg.inv(self.hessian), np.float64)
 
     @property
     def lambda_(self) -> NamedVector:

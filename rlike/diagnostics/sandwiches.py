@@ -42,7 +42,8 @@ def _scores(fit: LinearFit) -> Floats:
 def _row_variances(fit: LinearFit, kind: str, scores: Floats) -> Floats:
     squares, count = np.square(scores), fit.n_observations
     if kind == "const":
-        counted = 1.0 if fit.n_observations == len(squares) else prior_weights(fit) > 0
+        weights = prior_weights(fit)
+        counted = 1.0 if weights is None else weights > 0
         return np.full(len(squares), squares.sum() / fit.residual_df) * counted
     if kind in _POWERS:
         rows = Deletions(fit)

@@ -155,7 +155,8 @@ class DurbinWatsonTest(Record):
         return ("r", "dw") if self.p is None else ("r", "dw", "p", "alternative")
 
     def __str__(self) -> str:
-        numbers = [np.arange(1, len(self.r) + 1), self.r, self.dw, *[self.p] * (self.p is not None)]
+        numbers = [np.arange(1.0, len(self.r) + 1), self.r, self.dw]
+        numbers += [] if self.p is None else [self.p]
         names = ["lag", "Autocorrelation", "D-W Statistic", "p-value"][: len(numbers)]
         table = render(make_frame(map(double, numbers), names), row_names=False)
         rho = "rho[lag]" if len(self.r) > 1 else "rho"

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rlike.diagnostics.coefficient_tables import coeftest
+from rlike.diagnostics.coefficient_tables import coeftest, folded
 from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates
 from rlike.display import (
-    call_text,
     format_c,
     format_pvalues,
     render,
@@ -60,7 +59,8 @@ def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
         raise UnsupportedError("S() of a glm does not support 'vcov.'; use lmtest::coeftest()")
     summary = summary_glm(fit) if isinstance(fit, GeneralizedFit) else summary_lm(fit)
     table = to_r(summary.coefficients if vcov is None else coeftest(fit, vcov))
-    heading = f"Call: {call_text(fit.call)}\n"
+    lines = folded(deparse(fit.call), current_session().options.width - 8)
+    heading = "Call: " + f"\n{'':9}".join(map(str.rstrip, lines)) + "\n"
     if vcov is not None:
         heading += f"Standard errors computed by {deparse(written('vcov', vcov))} \n"
     body = render_coefficients(
@@ -73,7 +73,10 @@ def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
 
 def _rounded_row(figures: dict[str, Any]) -> str:
     values = round_decimals(np.array([float(each) for each in figures.values()]), 2)
-    texts = [format_numbers([value])[0] for value in values]
+    texts = [
+        text.removesuffix(".00") if name == "df" else text
+        for name, text in zip(figures, format_numbers(values, pad=False), strict=True)
+    ]
     return render(character(texts, list(figures)), quote=False)
 
 

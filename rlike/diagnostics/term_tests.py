@@ -8,7 +8,7 @@ full rank the change in the sum of squares equals a Wald statistic, so nothing i
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -152,7 +152,7 @@ def _hypotheses(
         yield label, np.flatnonzero(assign == number), np.flatnonzero(is_relative[assign])
 
 
-def _collect(rows: list[tuple[str, float, float]]) -> _Changes:
+def _collect(rows: Sequence[tuple[str, float, float]]) -> _Changes:
     numbers = np.array([row[1:] for row in rows], float).reshape(-1, 2)
     return _Changes([row[0] for row in rows], numbers[:, 0].copy(), numbers[:, 1].copy())
 

@@ -107,7 +107,7 @@ def _coefficients(source: Any, level: float | None, exponentiate: bool) -> Colum
         table[source.solution.kept] = coefficient_tests(source, source.dispersion, source.test_df)
     else:
         matrix = source if isinstance(source, Vector) else to_r(source.coefficients)
-        names, table = matrix.dimnames[0], matrix.array
+        names, table = tuple(matrix.attrs["dimnames"].data[0].data), matrix.array
     numbers = dict(zip(_COEFFICIENT_COLUMNS, table.T, strict=True))
     if level is not None:
         if isinstance(source, CoefficientSummary):
@@ -139,7 +139,7 @@ def _analysis(table: Vector) -> Columns:
     heading = "\n".join(as_strings(table.attrs.get("heading")))
     columns = {
         "p.value" if name.startswith("Pr(") else _ANOVA_COLUMNS.get(name, name): column
-        for name, column in zip(table.names, table.data, strict=True)
+        for name, column in zip(table.attrs["names"].data, table.data, strict=True)
     }
     if heading.startswith("Levene"):
         first, second = (columns["df"].take(np.array([row])) for row in (0, 1))

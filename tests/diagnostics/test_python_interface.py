@@ -103,7 +103,7 @@ def test_records_survive_pickling(rows):
 
 
 def test_pans_method_gives_the_f_distribution():
-    below, above = sign_chances(np.array([1, 1, 1, -2.0]), 15)
+    below, above = sign_chances(np.array([1, 1, 1, -2.0]), 200)
     assert (below, above) == approx((scipy.stats.f.cdf(2 / 3, 3, 1), scipy.stats.f.sf(2 / 3, 3, 1)))
 
 
@@ -116,7 +116,7 @@ def test_pans_method_gives_the_f_distribution():
         (lambda fit: fit.linear_hypothesis([1, 0]), "needs 3 columns"),
         (lambda fit: fit.car_anova(type=1), "type I is anova"),
         (lambda fit: fit.coeftest(np.eye(2)), "2 rows, but there are 3"),
-        (lambda fit: fit.waldtest(". ~ w"), "size of dataset"),
+        (lambda fit: fit.waldtest(fit.update(". ~ z")), "size of dataset"),
         (lambda fit: fit.waldtest(". ~ x + w"), "not nested"),
         (lambda fit: fit.update(weights="w").dwtest(), "weighted"),
         (lambda fit: fit.update(". ~ x").vif(), "fewer than 2 terms"),

@@ -17,7 +17,7 @@ from rlike.display import (
     render_table,
 )
 from rlike.display.coefficients import summary_digits
-from rlike.errors import UnsupportedError
+from rlike.errors import UnsupportedError, warn
 from rlike.language import call_function, r_function, r_method, subset_rows, written
 from rlike.models.distributions import f_tail, limit_labels
 from rlike.models.generalized.fit import GeneralizedFit
@@ -40,6 +40,7 @@ from rlike.values import (
     double,
     make_matrix,
     name_list,
+    row_labels,
     to_r,
 )
 
@@ -166,5 +167,8 @@ def _sigma_hat(object: LinearFit) -> float:
 
 @r_function("whichNames", "which.names", package="car")
 def _which_names(names: list[str], object: Vector) -> Vector:
-    labels = object.row_names if object.is_frame else object
-    return call_function("match", character(names), labels).with_attrs(names=character(names))
+    places = call_function("match", character(names), row_labels(object))
+    if unmatched := np.array(names)[places.is_na()].tolist():
+        warn(f"{', '.join(unmatched)} not matched")
+    found = places.with_attrs(names=character(names)).take(np.flatnonzero(~places.is_na()))
+    return found if len(found) else found.with_only()

@@ -13,13 +13,14 @@ import numpy as np
 from rlike.display.arrays import first_labels
 from rlike.display.cells import spell_texts
 from rlike.display.layout import align, render_table
+from rlike.display.printing import render
 from rlike.display.prose import wrap_text
 from rlike.display.style import PrintStyle, printer
 from rlike.errors import RlikeError
 from rlike.numerics.arrays import Floats, is_plain_nan
 from rlike.numerics.decimals import Numbers, format_numbers, number_text, round_decimals, zap_small
 from rlike.session import current_session
-from rlike.values import Data, Vector, as_floats, encode, to_r
+from rlike.values import Data, Vector, as_floats, character, encode, make_frame, to_r
 
 EPSILON = sys.float_info.epsilon
 
@@ -217,3 +218,18 @@ def _render_coefficient_tests(matrix: Vector, style: PrintStyle) -> str:
     rows, columns = (labels.data.tolist() for labels in matrix.attrs["dimnames"].data)
     table = render_coefficients(matrix.array, rows, columns, style.digits, style.signif_stars)
     return f"\n{matrix.attrs['method'].data[0]}:\n\n{table}\n"
+
+
+@printer("Anova")
+def _render_mass_anova(table: Vector, style: PrintStyle) -> str:
+    """MASS's tables of models are data frames under a heading, with blanks for NA."""
+
+    def blanked(column: Vector) -> Vector:
+        if not column.is_numeric:
+            return column
+        texts = format_numbers(column.data, style.digits)
+        return character(np.where(column.is_na(), "", texts).tolist())
+
+    heading = table.attrs["heading"].data if "heading" in table.attrs else ()
+    texts = make_frame(map(blanked, table.data), table.attrs["names"], table.row_names)
+    return "".join(f"{line}\n" for line in heading) + render(texts)

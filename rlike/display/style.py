@@ -45,6 +45,7 @@ def printer(*classes: str) -> Callable[[Printer], Printer]:
     """Register the function that prints vectors of these R classes."""
 
     def register(function: Printer) -> Printer:
+        assert _printers.keys().isdisjoint(classes), f"{classes} has two printers"
         _printers.update(dict.fromkeys(classes, function))
         return function
 

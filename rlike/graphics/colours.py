@@ -60,6 +60,12 @@ def _named(name: str) -> str:
     return named_colours()[key]
 
 
+def colour_name(colour: str) -> str:
+    """A colour as R reports it: by its name, if it has one."""
+    names = (name for name, code in named_colours().items() if code == colour)
+    return "transparent" if colour == CLEAR else next(names, colour)
+
+
 def as_colours(value: Data) -> NDArray[np.str_]:
     """Each colour as marks hold it. A factor is taken as its level numbers, and NA is clear."""
     vector = to_vector(value)

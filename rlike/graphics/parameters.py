@@ -10,9 +10,9 @@ import numpy as np
 from rlike.display import as_result
 from rlike.errors import RlikeError, warn
 from rlike.graphics.axes import scale_for
-from rlike.graphics.colours import as_colours
+from rlike.graphics.colours import as_colours, colour_name
 from rlike.graphics.device import Device, Layout, current_device, current_panel, new_panel
-from rlike.graphics.marks import Frame, Texts
+from rlike.graphics.marks import CLEAR, Frame, Texts
 from rlike.graphics.page import Panel, Region, Scale
 from rlike.graphics.results import invisibly
 from rlike.graphics.style import SUPPORTED, Style
@@ -79,7 +79,7 @@ def _setting(name: str, device: Device) -> Vector | None:
     live: dict[str, Any] = dict.fromkeys(
         ["mfrow", "mfcol"], (device.layout.rows, device.layout.columns)
     )
-    live["new"] = device.overlay
+    live |= {"new": device.overlay, "bg": colour_name(device.background or CLEAR)}
     if panel := device.panel:
         live |= {"xlog": panel.x.log, "ylog": panel.y.log, "usr": _ends(panel)}
     key = python_name(name)

@@ -227,7 +227,9 @@ def r_method(
         for generic in generics:
             method = Builtin(generic, function, "", invisible)
             method.exported = exported
-            METHODS[generic].update(dict.fromkeys(on if isinstance(on, tuple) else (on,), method))
+            for each in on if isinstance(on, tuple) else (on,):
+                assert each not in METHODS[generic], f"{generic} of {each} is defined twice"
+                METHODS[generic][each] = method
         return exported
 
     return define

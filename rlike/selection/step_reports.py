@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlike.display import AnovaTable, PrintStyle, call_text, printer, render
+from rlike.display import AnovaTable, call_text, render
 from rlike.errors import RlikeError
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import NA
@@ -75,20 +75,6 @@ def path_table(visits: Sequence[Visit], final: LinearFit, criterion: str, is_mas
     return make_frame(columns.values(), columns).with_attrs(
         {"class": classes, "heading": character(heading)}
     )
-
-
-@printer("Anova")
-def _render_path(table: Vector, style: PrintStyle) -> str:
-    def blanked(column: Vector) -> Vector:
-        if not column.is_numeric:
-            return column
-        return character(
-            np.where(column.is_na(), "", format_numbers(column.data, style.digits)).tolist()
-        )
-
-    heading = table.attrs["heading"].data if "heading" in table.attrs else ()
-    texts = make_frame(map(blanked, table.data), table.attrs["names"], table.row_names)
-    return "".join(f"{line}\n" for line in heading) + render(texts)
 
 
 def kept_table(visits: Sequence[Visit], keep: Callable[[Any, float], Any]) -> Vector:

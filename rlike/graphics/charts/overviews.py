@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from rlike.base.vectors.interpolation import Ecdf
 from rlike.errors import UnsupportedError
 from rlike.graphics.axes import add_series, start_plot
 from rlike.graphics.charts.bars import draw_mosaic
@@ -21,12 +20,10 @@ from rlike.graphics.coordinates import (
     pair,
     split,
 )
-from rlike.graphics.device import current_panel
 from rlike.graphics.marks import GREY, GROUP_COLOURS, Pen, Segments, Texts
 from rlike.graphics.page import Drawn, Panel
 from rlike.graphics.style import Style
 from rlike.language import call_function, r_function, r_method
-from rlike.syntax import deparse
 from rlike.values import Data, Vector, to_floats
 from rlike.values.timing import Timing
 
@@ -84,15 +81,6 @@ def _plot_series(*series: Vector, gpars: dict[str, Data] | None = None, **pars: 
     for index, curve in enumerate(curves):
         add_series(panel, *curve, style.nth(index), "l")
     return panel
-
-
-@r_method("plot", on=Ecdf, invisible=True)
-def _plot_ecdf(x: Ecdf, *, add: bool = False, **pars: Data) -> Panel:
-    style = Style(pars, "verticals do_points")
-    at, shares = np.r_[x.knots[0], x.sample], np.linspace(0, 1, len(x.sample) + 1)
-    title = deparse(x.made_by)
-    panel = current_panel(None) if add else start_plot(at, shares, style, "x", "Fn(x)", title)
-    return add_series(panel, at, shares, style, "s")
 
 
 @r_function("eqscplot", package="MASS", invisible=True)

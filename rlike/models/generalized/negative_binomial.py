@@ -15,8 +15,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import scipy
 
-from rlike.display import Table, printer, render
-from rlike.display.style import PrintStyle
+from rlike.display import Table
 from rlike.errors import RlikeError, warn
 from rlike.formulas.frame import ModelFrame
 from rlike.language import r_method
@@ -34,7 +33,7 @@ from rlike.numerics.decimals import format_numbers, round_decimals
 from rlike.numerics.design import Design
 from rlike.numerics.reweighting import Control
 from rlike.syntax import deparse
-from rlike.values import Vector, character, double, integer, make_frame, record
+from rlike.values import character, double, integer, make_frame, record
 
 _NEWTON_TOLERANCE = 2.0**-13
 
@@ -222,16 +221,3 @@ def anova_negbin(
     ]
     marks = {"class": character(["Anova", "data.frame"]), "heading": character(heading)}
     return Table.from_r(make_frame(columns.values(), list(columns)).with_attrs(marks))
-
-
-@printer("Anova")
-def _render_comparison(table: Vector, style: PrintStyle) -> str:
-    texts = (
-        column
-        if column.kind == "character"
-        else character(format_numbers(column.data, style.digits, na=""))
-        for column in table.data
-    )
-    return "\n".join(
-        [*table.attrs["heading"].data, render(make_frame(texts, table.attrs["names"]))]
-    )

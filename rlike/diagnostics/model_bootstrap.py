@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -30,6 +30,7 @@ from rlike.values import (
     double,
     make_frame,
     make_matrix,
+    name_list,
     to_r,
 )
 
@@ -89,8 +90,9 @@ def boot_model(
     result = boot(np.zeros(fit.frame.n_rows), statistic, R)
     code = parse_expression(_INNER_CALL)
     assert isinstance(code, Call)
-    parts = {each.name: getattr(result, each.name) for each in fields(result)}
-    return ModelBootstrap(**parts | {"call": code})
+    return ModelBootstrap(
+        result.t0, result.t, result.sim, code, result.estimator, result.positions, result.seed
+    )
 
 
 def _on_cases(fit: LinearFit) -> Callable[[Ints], LinearFit]:
@@ -144,8 +146,8 @@ def _summary(object: Bootstrap, parm: Data = None, high_moments: bool = False) -
 def _render_summary(table: Vector, style: PrintStyle) -> str:
     counts, digits = table.data[0].data, style.digits or summary_digits(None) + 1
     if len(counts) == 1 or np.ptp(counts):
-        return render(make_frame(table.data, table.names, table.row_names), digits=digits)
-    rest = make_frame(table.data[1:], table.names[1:], table.row_names)
+        return render(make_frame(table.data, name_list(table), table.row_names), digits=digits)
+    rest = make_frame(table.data[1:], name_list(table)[1:], table.row_names)
     return f"\nNumber of bootstrap replications R = {counts[0]:.0f} \n{render(rest, digits=digits)}"
 
 
@@ -198,14 +200,16 @@ def _estimates_with_limits(
 ) -> Matrix:
     found = to_r(_confint(object, parm, level, type))
     estimates = to_r(object.t0).data[positions_of(parm, statistic_names(object), "statistic")]
-    rows, columns = found.dimnames or ()
-    table = make_matrix(np.column_stack([estimates, found.array]), rows, ["Estimate", *columns])
+    rows, columns = found.attrs["dimnames"].data
+    table = make_matrix(
+        np.column_stack([estimates, found.array]), rows, ["Estimate", *columns.data]
+    )
     return Matrix.from_r(table.with_attrs({name: found.attrs[name] for name in ("class", "type")}))
 
 
 @printer("confint.boot")
 def _render_limits(table: Vector, style: PrintStyle) -> str:
-    rows, columns = table.dimnames or ()
-    frame = make_frame(map(double, table.array.T), columns, character(rows))
+    rows, columns = table.attrs["dimnames"].data
+    frame = make_frame(map(double, table.array.T), columns, rows)
     title = f"Bootstrap {table.attrs['type'].data[0]} confidence intervals"
     return f"{title}\n\n{render(frame, digits=style.digits)}"

@@ -11,12 +11,12 @@ from rlike.base.matrices.construction import as_matrix
 from rlike.base.matrices.qr import qr_q
 from rlike.diagnostics.deletions import Deletions, linear, per_observation
 from rlike.display import Matrix, NamedVector, render
+from rlike.display.results import UnnamedInR
 from rlike.errors import RlikeError, warn
 from rlike.language import one_of, r_function
 from rlike.models.generalized.fit import GeneralizedFit, family
 from rlike.models.linear import LinearFit
 from rlike.models.multiple import MultipleFit
-from rlike.models.prediction import UnnamedInR
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.design import Design
 from rlike.numerics.least_squares import Triangle
@@ -231,9 +231,9 @@ def _exact_deletions(model: Data, verb: str) -> Deletions:
 
 @r_function("glm.diag", package="boot")
 def _glm_diagnostics(glmfit: LinearFit) -> dict[str, Any]:
-    variances = {
+    variances: dict[str, float] = {
         "gaussian": glmfit.residual_deviance / glmfit.residual_df,
-        "Gamma": glmfit.pearson_residuals @ glmfit.pearson_residuals / glmfit.residual_df,
+        "Gamma": np.square(glmfit.pearson_residuals).sum() / glmfit.residual_df,
     }
     variance = variances.get(family(glmfit).family, 1.0)
     hat_values = glmfit.leverages

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+import scipy
 
 from rlike.diagnostics.auxiliary import data_of, frame_beside
 from rlike.diagnostics.deletions import Deletions, kept_design, linear, prior_weights
@@ -70,6 +71,8 @@ def _with_residuals(model: Data, verb: str) -> LinearFit:
     fit = linear(model, verb)
     if not fit.residual_df or not fit.solution.rank:
         raise RlikeError(f"'{verb}' needs coefficients and residual degrees of freedom")
+    if fit.n_observations < fit.frame.n_rows:
+        warn(f"'{verb}' leaves out the rows of zero weight; R counts them, so its figures differ")
     return fit
 
 
@@ -198,7 +201,7 @@ def newey_west(
     if prewhite:
         carried = np.linalg.lstsq(shares[:-1], shares[1:])[0]
         shares = shares[1:] - shares[:-1] @ carried
-        bread = np.linalg.solve(np.eye(len(carried)) - carried, bread)
+        bread = scipy.linalg.solve(np.eye(len(carried)) - carried, bread)
     if lag is None:
         slopes = shares[:, fit.frame.terms.intercept and shares.shape[1] > 1 :]
         lag = _automatic_lag(slopes.sum(axis=1), count, prewhite)

@@ -65,7 +65,7 @@ def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
     if vcov is not None:
         heading += f"Standard errors computed by {deparse(written('vcov', vcov))} \n"
     body = render_coefficients(
-        table.array, fit.kept_names, table.dimnames[1].tolist(), digits=digits
+        table.array, fit.kept_names, table.attrs["dimnames"].data[1].data.tolist(), digits=digits
     )
     ending = _deviances(fit) if isinstance(fit, GeneralizedFit) else _goodness(fit, vcov, digits)
     current_session().write(f"{heading}\n" * (not brief) + f"Coefficients:\n{body}\n{ending}\n")

@@ -67,6 +67,8 @@ def _effects_of_term(fit: LinearFit, number: int, use_na: bool) -> NamedVector:
     names = [fit.frame.names[at] for at in fit.frame.terms.terms[number - 1]]
     if any(name in names and len(suffixes) > 1 for name, suffixes in recipe.numerics):
         raise UnsupportedError(f"dummy.coef() does not support the matrix term {label}")
+    if names[1:] and any(factor.is_logical and factor.name in names for factor in recipe.factors):
+        raise UnsupportedError(f"dummy.coef() does not support a logical in {label}; use factor()")
     crossed = [
         factor for factor in recipe.factors if factor.name in names and not factor.is_logical
     ]

@@ -11,6 +11,7 @@ import numpy as np
 
 from rlike.display import Matrix, as_result, call_text, render_table
 from rlike.display.coefficients import summary_digits
+from rlike.errors import warn
 from rlike.language import r_method
 from rlike.models.calls import ModelCall
 from rlike.models.fit import Components
@@ -157,6 +158,8 @@ def _deviance(object: MultipleFit) -> Any:
 
 @r_method("sigma", on=MultipleFit)
 def _sigma(object: MultipleFit) -> Any:
+    if object.frame.weights is not None:
+        warn("sigma() uses the weights; with several responses R ignores them, so it differs")
     return as_result(double(np.sqrt(object.stacked("dispersion")), object.responses))
 
 

@@ -132,7 +132,7 @@ def data_ellipse(
     """Plot points with the ellipses that would hold these shares of a normal population."""
     (across, up), style = pair(x, y), Style(pars, "grid", "id=FALSE data")
     points = np.column_stack([across.numbers, up.numbers])
-    is_finite = np.isfinite(points).all(axis=1)
+    is_finite = np.isfinite(across.numbers + up.numbers)
     by = [] if groups is None else [named("groups", groups)]
     members = {name: rows[is_finite[rows]] for name, rows in rows_by_group(by, len(points)).items()}
     found = {}

@@ -22,4 +22,5 @@ def test_rows_of_zero_weight_leave_a_sandwich_alone():
     cars = data("cars")
     weighted = lm("dist ~ speed", cars, weights="as.numeric(speed > 9)")
     without = lm("dist ~ speed", cars, subset="speed > 9")
-    assert np.allclose(rlike.vcov_hc(weighted, "HC1"), rlike.vcov_hc(without, "HC1"))
+    with pytest.warns(rlike.RlikeWarning, match="zero weight"):
+        assert np.allclose(rlike.vcov_hc(weighted, "HC1"), rlike.vcov_hc(without, "HC1"))

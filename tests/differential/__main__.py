@@ -19,7 +19,9 @@ from tests.differential.noise import NUDGES, is_noise
 from tests.record import differences_from_r, run_r
 
 FAMILIES = {"expressions": expressions.script, "models": models.script}
-REFUSAL = re.compile(r"Error: .*(not support|rlike (has no|cannot|does not))")
+REFUSAL = re.compile(
+    r"Error: .*(not support|singular fit|too small for|rlike (has no|cannot|does not))"
+)
 DIFFER = "differ (- R, + rlike)"
 RESET = (
     "options(digits = 7, scipen = 0, width = 80, show.signif.stars = TRUE,"

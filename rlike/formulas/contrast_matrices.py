@@ -101,11 +101,11 @@ def contr_poly(
 def _levels(n: Data, for_contrasts: bool, sparse: bool) -> list[str]:
     if sparse:
         raise UnsupportedError("sparse contrast matrices are not supported")
-    given = to_r(n)
-    if not isinstance(given, Vector | None):
+    given = to_r(() if n is None else n)
+    if not isinstance(given, Vector):
         raise RlikeError("'n' must be the levels of a factor, or their number")
-    is_count = given is not None and given.is_numeric and len(given) == 1
-    count = check_length(given.data[0]) if is_count else len(given or ())
+    is_count = given.is_numeric and len(given) == 1
+    count = check_length(given.data[0]) if is_count else len(given)
     if count < 2 and (for_contrasts or is_count):
         raise RlikeError(f"contrasts not defined for {count - 1} degrees of freedom")
     check_length(count**2)

@@ -47,6 +47,8 @@ def _draw(fit: LinearFit) -> Vector:
     name, means = family(fit).family, fit.raw_fitted
     weights = 1.0 if fit.frame.weights is None else fit.frame.weights
     if name == "gaussian":
+        if not fit.residual_df:
+            raise RlikeError("a fit with no residual degrees of freedom has no variance to draw by")
         with np.errstate(divide="ignore"):
             spreads = np.sqrt(fit.residual_deviance / fit.residual_df / weights)
         return double(means + rnorm(len(means), 0, spreads))

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
+import numpy as np
+
 from rlike.errors import UnsupportedError
 from rlike.syntax.nodes import Node
 
@@ -98,7 +100,8 @@ class Record(Opaque):
         # What the class defines is no component to fall back on: its own error would be hidden.
         if name not in known or hasattr(type(self), name):
             return object.__getattribute__(self, name)
-        return Record.for_python(self.component(known[name]))
+        with np.errstate(all="ignore"):
+            return Record.for_python(self.component(known[name]))
 
     if not TYPE_CHECKING:  # A type checker would take any misspelling for a component.
         __getattr__ = _component_attribute

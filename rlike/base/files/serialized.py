@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Mapping
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from rlike.base.atomic_files import replacing
 from rlike.base.files.datasets import with_proper_row_names
 from rlike.base.files.sources import existing_file
 from rlike.base.frames.columns import written_names
+from rlike.base.frames.pandas_results import returning_pandas
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, Environment, calling_environment, r_function
 from rlike.numerics.arrays import NA
@@ -38,9 +40,11 @@ _R_TYPES = {kind: r_type for r_type, kind in _KINDS.items()}
 _LATIN_1_FLAG = 4
 
 
+@returning_pandas
 @r_function("readRDS")
-def _read_rds(file: str) -> Value:
-    root = _parsed(file, ".rds")
+def read_rds(file: str | PathLike[str]) -> Value:
+    """The one object that R's `saveRDS` wrote to a file."""
+    root = _parsed(str(file), ".rds")
     if root.info.type.name == "LIST":
         raise RlikeError(f"'{file}' holds a workspace; read it with load()")
     return _decoded(root)

@@ -44,6 +44,8 @@ def confint_glm(
     """Profile-likelihood intervals for the coefficients in `parm`; one alone gives a vector."""
     names, test = object.recipe.names, one_of("test", test, Test)
     chosen, reach = positions_of(parm, names, "coefficient"), half_width(level, math.inf)
+    if not object.dispersion > 0:
+        raise RlikeError("the likelihood of a perfect fit cannot be profiled")
     # For the grid, R counts aliased coefficients and rows of zero weight.
     is_known = object.model_family.family in ("binomial", "poisson")
     df = math.inf if is_known else object.frame.n_rows - len(names)

@@ -122,7 +122,9 @@ def written(parameter: str, value: Any) -> Node:
         promise = getattr(frame.function, "promise_for", lambda *_: None)(parameter, value, frame)
         if promise:
             return promise.node
-    elif not isinstance(value, str | int | float | None) and (name := _python_name(value)):
+    elif not isinstance(value, str | int | float | None) and (
+        name := _python_name(parameter, value)
+    ):
         return Symbol(name)
     if isinstance(value, Node):
         return value
@@ -146,10 +148,13 @@ def _is_typed_out(value: Any) -> bool:
     return all(type(entry) is int for entry in entries)
 
 
-def _python_name(value: Any) -> str | None:
+def _python_name(parameter: str, value: Any) -> str | None:
+    """The caller's name for an object. Of several, the parameter's own is the likeliest."""
     if isinstance(value, FunctionType) and (name := name_in_r(value)):
         return name
     for scope in python_scopes():
+        if scope.get(parameter) is value:
+            return parameter
         for name, candidate in list(scope.items()):
             if candidate is value and not name.startswith("_"):
                 return spellings().get(name, name)

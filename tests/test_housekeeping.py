@@ -43,4 +43,4 @@ def test_any_other_unknown_argument_is_refused():
 
 def test_an_unforeseen_argument_is_described():
     with pytest.raises(rlike.RlikeError, match=r"cars\$sped is NULL"):
-        rlike.r("matplot(cars$dist, type = cars$sped)")
+        rlike.r("hist(cars$dist, breaks = cars$sped)")

@@ -19,8 +19,8 @@ from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates, whiten
 from rlike.diagnostics.sandwiches import hccm
 from rlike.display import AnovaTable
-from rlike.errors import RlikeError, warn
-from rlike.language import one_of, r_function, r_method, written
+from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.language import Dots, one_of, r_function, r_method, written
 from rlike.models.distributions import f_tail
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, refuse_aliased
@@ -30,7 +30,7 @@ from rlike.models.multivariate_tests import multivariate_test
 from rlike.numerics.arrays import NA, Floats, Ints
 from rlike.session import current_session
 from rlike.syntax import deparse
-from rlike.values import Data
+from rlike.values import Data, character, to_r
 
 Statistic: TypeAlias = Literal["LR", "Wald", "F"]
 ErrorEstimate: TypeAlias = Literal["pearson", "dispersion", "deviance"]
@@ -114,7 +114,13 @@ def _multivariate_table(
     names = ("Df", "test stat", "approx F", "num Df", "den Df", "Pr(>F)")
     columns = dict(zip(names, np.array(list(rows.values())).T, strict=True))
     heading = f"\nType {kind} MANOVA Tests: {test_statistic} test statistic"
-    return AnovaTable.of(columns, list(rows), [heading])
+    table = to_r(AnovaTable.of(columns, list(rows), [heading]))
+    return AnovaTable.from_r(table.with_attrs({"class": character(["Anova.mlm", *table.classes])}))
+
+
+@r_method("summary", on="Anova.mlm")
+def _refuse_summary(object: Data, dots: Dots) -> None:
+    raise UnsupportedError("summary() of a multivariate Anova() is not supported; print it")
 
 
 def _type_of(fit: LinearFit, given: str | float) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+import scipy
 
 from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates
 from rlike.display import Matrix
 from rlike.errors import RlikeError
-from rlike.graphics.coordinates import named, pair, rows_by_group
+from rlike.graphics.coordinates import is_formula, named, pair, rows_by_group
 from rlike.graphics.device import current_panel
 from rlike.graphics.marks import Lines, Pen, Points
 from rlike.graphics.page import Panel
@@ -20,6 +21,8 @@ from rlike.language import r_function
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import Floats
+from rlike.plots.conditions import conditioned_variables
+from rlike.plots.identification import settings_of
 from rlike.plots.panels import FIT, add_points, blank, group_style
 from rlike.values import Data, to_floats
 
@@ -30,8 +33,10 @@ _SEGMENTS = 51
 _ROBUST_DF, _MOST_STEPS = 5, 25
 
 
-def _outlines(centre: Floats, shape: Floats, levels: Data, df: float) -> dict[str, Floats]:
-    """The ellipse of each level, by the F distribution on 2 and `df` degrees of freedom."""
+def _outlines(
+    centre: Floats, shape: Floats, levels: Data, df: float, dfn: float = 2
+) -> dict[str, Floats]:
+    """The ellipse of each level, by the F distribution on `dfn` and `df` degrees of freedom."""
     if (
         not ((to_floats(levels) > 0) & (to_floats(levels) < 1)).all()
         or not np.linalg.det(shape) > 0
@@ -42,8 +47,7 @@ def _outlines(centre: Floats, shape: Floats, levels: Data, df: float) -> dict[st
     order = slice(None, None, -1 if shape[1, 1] > shape[0, 0] else 1)
     root = np.linalg.cholesky(shape[order, order]).T[:, order]
     unit = np.column_stack([np.cos(turns), np.sin(turns)]) @ root
-    tails = np.log1p(-to_floats(levels))
-    radii = np.sqrt(-2 * tails if np.isinf(df) else df * np.expm1(-2 * tails / df))
+    radii = np.sqrt(dfn * scipy.special.fdtri(dfn, df, to_floats(levels)))
     return {
         f"{level:g}": centre + r * unit for level, r in zip(to_floats(levels), radii, strict=True)
     }
@@ -64,12 +68,14 @@ def confidence_ellipse(
     *,
     vcov: Data = None,
     levels: Data = 0.95,
+    scheffe: bool = False,
+    dfn: float | None = None,
     add: bool = False,
     ax: Axes | None = None,
     **pars: Data,
 ) -> Plotted:
     """Draw the joint confidence region of two coefficients: by default the first two slopes."""
-    fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "scheffe dfn l L")
+    fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "l L")
     names, first = fit.kept_names, int(fit.frame.terms.intercept and fit.solution.rank > 2)
     chosen = (
         [first, first + 1] if which_coef is None else positions_of(which_coef, names, "coefficient")
@@ -78,7 +84,8 @@ def confidence_ellipse(
         raise RlikeError("a confidence ellipse needs two coefficients")
     centre = fit.estimates[fit.solution.kept][chosen]
     shape = Estimates.of(fit, vcov).covariance[np.ix_(chosen, chosen)]
-    outlines = _outlines(centre, shape, levels, fit.test_df)
+    dfn = dfn or (fit.solution.rank - fit.frame.terms.intercept if scheffe else 2)
+    outlines = _outlines(centre, shape, levels, fit.residual_df, dfn)
     x, y = np.vstack(list(outlines.values())).T
     xlab, ylab = (f"{names[each]} coefficient" for each in chosen)
     panel = current_panel(ax) if add else blank(x, y, style, xlab, ylab, ax=ax)
@@ -86,9 +93,13 @@ def confidence_ellipse(
 
 
 def add_data_ellipses(
-    panel: Panel, x: Floats, y: Floats, pen: Pen, levels: Data, robust: bool
+    panel: Panel, x: Floats, y: Floats, pen: Pen, option: Data, robust: bool
 ) -> None:
-    """Add the ellipses of a cloud of points, made on the scales of the axes."""
+    """Add what car's `ellipse` option asks for, made on the scales of the axes."""
+    given = settings_of(False if option is None else option, "ellipse", "levels robust")
+    if given is None:
+        return
+    levels, robust = given.get("levels", (0.5, 0.95)), Style({}, **given).flag("robust", robust)
     points = np.column_stack([panel.x.linear(x), panel.y.linear(y)])
     points = points[np.isfinite(points).all(axis=1)]
     for outline in _outlines(*_spread(points, None, robust), levels, len(points) - 1).values():
@@ -121,6 +132,7 @@ def data_ellipse(
     y: Data = None,
     groups: Data = None,
     *,
+    data: Data = None,
     weights: Data = None,
     levels: Data = (0.5, 0.95),
     plot_points: bool = True,
@@ -130,10 +142,17 @@ def data_ellipse(
     **pars: Data,
 ) -> Plotted:
     """Plot points with the ellipses that would hold these shares of a normal population."""
-    (across, up), style = pair(x, y), Style(pars, "grid", "id=FALSE data")
+    style, by = Style(pars, "grid", "id=FALSE"), [] if groups is None else [named("groups", groups)]
+    if is_formula(x):
+        (up, across, *others), by, _ = conditioned_variables(
+            x, y if data is None else data, None, by
+        )
+        if others:
+            raise RlikeError("dataEllipse() needs one response and one predictor")
+    else:
+        across, up = pair(x, y)
     points = np.column_stack([across.numbers, up.numbers])
     is_finite = np.isfinite(across.numbers + up.numbers)
-    by = [] if groups is None else [named("groups", groups)]
     members = {name: rows[is_finite[rows]] for name, rows in rows_by_group(by, len(points)).items()}
     found = {}
     for name, rows in members.items():

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from rlike.diagnostics.deletions import kept_design, linear
-from rlike.diagnostics.row_measures import dfbetas
+from rlike.diagnostics.row_measures import dfbeta, dfbetas
 from rlike.errors import RlikeError
 from rlike.graphics.charts.boxplots import draw_boxes_by
 from rlike.graphics.coordinates import Variable, formula_variables, is_formula, named
@@ -14,6 +14,7 @@ from rlike.graphics.page import Page
 from rlike.graphics.style import Style
 from rlike.language import r_function
 from rlike.models.linear import LinearFit
+from rlike.models.uncertainty import standard_errors
 from rlike.numerics.arrays import Floats, without_na
 from rlike.plots.panels import (
     CAR_PARS,
@@ -41,15 +42,35 @@ def _columns_of_terms(fit: LinearFit, terms: Data) -> list[int]:
 
 @r_function("dfbetasPlots", package="car", invisible=True)
 def _dfbetas_plots(model: LinearFit, terms: Data = None, layout: Data = None, **pars: Data) -> Page:
-    fit, style = linear(model, "dfbetasPlots"), Style(pars, CAR_PARS)
-    changes = dfbetas(fit).to_numpy()
-    rows = np.arange(1.0, len(changes) + 1)
+    fit = linear(model, "dfbetasPlots")
+    units = np.ones(fit.solution.rank)
+    return _draw_changes(fit, dfbetas(fit).to_numpy(), units, terms, layout, pars, "dfbetas Plots")
+
+
+@r_function("dfbetaPlots", package="car", invisible=True)
+def _dfbeta_plots(model: LinearFit, terms: Data = None, layout: Data = None, **pars: Data) -> Page:
+    fit = linear(model, "dfbetaPlots")
+    errors = standard_errors(fit)[fit.solution.kept]
+    return _draw_changes(fit, dfbeta(fit).to_numpy(), errors, terms, layout, pars, "dfbeta Plots")
+
+
+def _draw_changes(
+    fit: LinearFit,
+    changes: Floats,
+    errors: Floats,
+    terms: Data,
+    layout: Data,
+    pars: dict[str, Data],
+    title: str,
+) -> Page:
+    """Each row's effect on each coefficient, between lines at one standard error."""
+    rows, style = np.arange(1.0, len(changes) + 1), Style(pars, CAR_PARS)
 
     def draw(column: int) -> None:
         panel = scatter(rows, changes[:, column], style, "Index", fit.kept_names[column])
-        panel.across([-1, 0, 1], REFERENCE)
+        panel.across(errors[column] * np.array([-1, 0, 1]), REFERENCE)
 
-    return draw_each(_columns_of_terms(fit, terms), draw, layout, "dfbetas Plots")[1]
+    return draw_each(_columns_of_terms(fit, terms), draw, layout, title)[1]
 
 
 def _ceres_residuals(design: Floats, y: Floats, column: int) -> Floats:

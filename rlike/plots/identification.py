@@ -78,7 +78,7 @@ class Labelling:
             names = RowNames(labels, callers_index=names.index, distinct=False)
         style = Style({}, **given)
         font = Font(style.colour("col", INK), 0.85 * style.number("cex", 1))
-        return cls(names, methods, int(min(style.number("n", 2), len(names))), font)
+        return cls(names, methods, int(np.fmin(style.numbers("n", 2)[0], len(names))), font)
 
     def on(self, rows: Ints) -> Labelling:
         """The same labelling for some of the points, or for all in another order."""

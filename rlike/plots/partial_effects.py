@@ -20,6 +20,7 @@ from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
 from rlike.models.term_effects import term_effects
 from rlike.numerics.arrays import Floats
+from rlike.plots.ellipses import add_data_ellipses
 from rlike.plots.identification import Labelling
 from rlike.plots.panels import (
     CAR_PARS,
@@ -59,15 +60,22 @@ def added_variable(fit: LinearFit, column: int) -> tuple[Floats, Floats]:
 
 def _draw_added(fit: LinearFit, column: int, id: Data, style: Style, ax: Axes | None) -> Matrix:
     name, (x, y) = fit.recipe.names[column], added_variable(fit, column)
-    panel = scatter(x, y, style, f"{name} | others", f"{fit.response_label} | others", ax=ax)
     weights = 1.0 if fit.working_weights is None else fit.working_weights
+    if style.flag("pt_wts", False):
+        style = style.over(cex=np.sqrt(weights / np.mean(weights)))
+    if style.flag("marginal_scale", False):
+        marginals = fit.design.select([column]).dense()[:, 0], fit.working_response
+        xlim, ylim = (np.array([each.min(), each.max()]) - each.mean() for each in marginals)
+        style = style.over(xlim=xlim, ylim=ylim)
+    panel = scatter(x, y, style, f"{name} | others", f"{fit.response_label} | others", ax=ax)
+    add_data_ellipses(panel, x, y, line_pen(style), style.value("ellipse"), robust=False)
     slope = float((weights * x) @ y / ((weights * x) @ x))
     panel.rule(0, slope, line_pen(style))
     Labelling.of(id, fit.frame.row_names, np.abs(fit.pearson_residuals), "x").label(panel, x, y)
     return Matrix.of(np.column_stack([x, y]), fit.frame.row_names, [name, fit.response_label])
 
 
-_ADDED_LACKS = "pt_wts=FALSE ellipse=FALSE marginal_scale=FALSE type"
+_ADDED_PARS = f"{CAR_PARS} pt_wts ellipse marginal_scale"
 
 
 def _variable_name(variable: Promise | str) -> str:
@@ -89,7 +97,7 @@ def av_plot(
     **pars: Data,
 ) -> Plotted:
     """Draw the added-variable plot of one coefficient, whose slope is that coefficient."""
-    fit, style = linear(model, "avPlot"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    fit, style = linear(model, "avPlot"), Style(pars, _ADDED_PARS, "type")
     variable = _variable_name(variable)
     column = position_of(variable, fit.recipe.names, "coefficient")
     points = _draw_added(fit, column, id, style.over(main=f"Added-Variable Plot: {variable}"), ax)
@@ -111,7 +119,7 @@ def av_plots(
     Each labels the two largest residuals and the two points of most partial leverage. The
     result's `value` has the points by coefficient.
     """
-    fit, style = linear(model, "avPlots"), Style(pars, CAR_PARS, _ADDED_LACKS)
+    fit, style = linear(model, "avPlots"), Style(pars, _ADDED_PARS, "type")
     wanted = [0] * intercept + [term + 1 for term in chosen_terms(fit, terms)]
     columns = [j for term in wanted for j in fit.solution.kept if fit.recipe.assign[j] == term]
     points, page = draw_each(

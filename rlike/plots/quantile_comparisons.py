@@ -4,31 +4,31 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from rlike.diagnostics.deletions import kept_design, linear
-from rlike.errors import RlikeError, UnsupportedError, warn
+from rlike.errors import RlikeError, warn
 from rlike.graphics.additions import filled, rectangles
 from rlike.graphics.charts.densities import density
 from rlike.graphics.charts.histograms import count_cells
 from rlike.graphics.charts.quantile_plots import known_in_order, ppoints, quartile_line
-from rlike.graphics.coordinates import formula_variables, is_formula, named
+from rlike.graphics.coordinates import formula_variables, is_formula, named, rows_by_group
 from rlike.graphics.marks import DASHED, PALE_BLUE, VERMILION, Key, Legend, Lines, Pen, Rug
 from rlike.graphics.page import Panel
-from rlike.graphics.results import Plotted
+from rlike.graphics.results import Plotted, invisibly
 from rlike.graphics.style import Style
-from rlike.language import Promise, call_function, one_of, r_function, written
+from rlike.language import Promise, as_formula, call_function, one_of, r_function, written
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.random.stream import current_stream
 from rlike.plots.cases import Cases
 from rlike.plots.identification import Identified, Labelling, identified, settings_of
 from rlike.plots.model_checks import half_normal_quantile
-from rlike.plots.panels import CAR_PARS, FIT, add_points, blank, line_pen, straight_line
+from rlike.plots.panels import CAR_PARS, FIT, add_points, blank, draw_each, line_pen, straight_line
 from rlike.syntax import deparse
-from rlike.values import Data, RowNames, row_names_of, to_floats, to_r
+from rlike.values import Data, RowNames, double, row_names_of, to_floats, to_r
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,9 +72,9 @@ def _sample(x: Data, data: Data, subset: Promise | Data) -> tuple[Floats, RowNam
     if not is_formula(x):
         variable = named("x", x)
         return variable.numbers, row_names_of(x), variable.name
-    response, (variable, *others), _, names = formula_variables(x, data, subset, Style({}))
-    if response or others:
-        raise UnsupportedError("qqPlot() by groups is not supported; give a formula such as ~ x")
+    _, (variable, *others), _, names = formula_variables(x, data, subset, Style({}))
+    if others:
+        raise RlikeError("qqPlot() takes one variable, as in ~ x or x ~ group")
     known = np.flatnonzero(~np.isnan(variable.numbers))
     return variable.numbers[known], names.take(known), variable.name
 
@@ -107,6 +107,9 @@ def qq_plot(
     The band holds each point with 95% probability; for a model it is simulated. Parameters such
     as `df` go to the distribution. Returns the row numbers of the two most extreme points.
     """
+    if is_formula(x) and len(as_formula(x).call.operands) == 2:
+        options = {"line": line, "envelope": envelope, "id": id, **pars}
+        return _by_group(x, data, subset, distribution, options.pop("layout", None), options)
     style = Style(pars, f"{CAR_PARS} {_PARAMETERS}", lacking="groups")
     cases = Cases(x) if isinstance(x, LinearFit) else None
     if cases:
@@ -128,6 +131,27 @@ def qq_plot(
     rows = np.sort(rows) if cases else rows
     positions = _among_all_rows(cases, rows) if cases else rows
     return identified(positions, labelling.names.take(rows), panel.page)
+
+
+def _by_group(
+    formula: Data,
+    data: Data,
+    subset: Promise | Data,
+    distribution: str | None,
+    layout: Data,
+    options: dict[str, Any],
+) -> Plotted:
+    response, by, _, names = formula_variables(formula, data, subset, Style({}))
+    assert response is not None
+    groups, title = rows_by_group(by, len(names)), ":".join(each.name for each in by)
+    limits = np.array([np.nanmin(response.numbers), np.nanmax(response.numbers)])
+
+    def draw(level: str) -> None:
+        sample = double(response.numbers[groups[level]], names.take(groups[level]))
+        labels = {"main": f"{title} = {level}", "ylab": response.name, "ylim": limits}
+        qq_plot(sample, distribution, **labels | options)
+
+    return invisibly(Plotted(draw_each(list(groups), draw, layout)[1], None))
 
 
 def _of_residuals(cases: Cases, name: str, distribution: str) -> _Comparison:

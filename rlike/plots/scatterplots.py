@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlike.base.distributions.sampling import jitter
 from rlike.errors import RlikeError
 from rlike.graphics.charts.boxplots import add_boxes, summarise_boxes
 from rlike.graphics.coordinates import (
     Variable,
-    formula_variables,
     is_formula,
     named,
     rows_by_group,
@@ -21,8 +21,9 @@ from rlike.graphics.marks import DASHED, Legend, Lines
 from rlike.graphics.page import Panel, Scale
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
-from rlike.language import Formula, Promise, as_formula, r_function
+from rlike.language import Promise, r_function
 from rlike.numerics.arrays import Floats, Ints
+from rlike.plots.conditions import conditioned_variables
 from rlike.plots.ellipses import add_data_ellipses
 from rlike.plots.identification import Identified, Labelling, identified, settings_of
 from rlike.plots.named_outliers import draw_labelled_boxes, outlier_names
@@ -36,7 +37,6 @@ from rlike.plots.panels import (
     straight_line,
 )
 from rlike.plots.terms import is_categorical
-from rlike.syntax import Call, call
 from rlike.values import Data, RowNames, row_names_of, to_floats
 
 if TYPE_CHECKING:
@@ -74,16 +74,8 @@ class Sample:
         cls, given: Data, data: Data, subset: Promise | Data, by: list[Variable]
     ) -> Sample:
         """From `y ~ x | g` or `~ a + b | g`. The response comes first."""
-        formula = as_formula(given)
-        *left, right = formula.call.operands
-        if isinstance(right, Call) and right.name == "|":
-            right, condition = right.operands
-            by = formula_variables(
-                Formula(call("~", condition), formula.env), data, subset, Style({})
-            ).predictors
-        plain = Formula(call("~", *left, right), formula.env)
-        response, predictors, _, names = formula_variables(plain, data, subset, Style({}))
-        return cls.of([response, *predictors] if response else predictors, names, by)
+        variables, by, names = conditioned_variables(given, data, subset, by)
+        return cls.of(variables, names, by)
 
     def legend(self, option: Data, style: Style, place: str) -> list[Legend]:
         given = settings_of(option, "legend", "title coords")
@@ -114,7 +106,12 @@ def _add_cloud(
 ) -> None:
     """One group's points, least-squares line (solid), smooth (dashed) and band of spread."""
     pen, across, up = style.pen(), panel.x.linear(x), panel.y.linear(y)
-    add_points(panel, x, y, style)
+    factors = settings_of(style.value("jitter") or False, "jitter", "x y") or {}
+    across_shown, up_shown = (
+        to_floats(jitter(values, to_floats(factors[axis])[0])) if axis in factors else values
+        for axis, values in (("x", x), ("y", y))
+    )
+    add_points(panel, across_shown, up_shown, style)
     if line is not None and len(x) > 1:
         intercept, slope = straight_line(across, up)
         ends = np.array([np.nanmin(across), np.nanmax(across)])
@@ -140,18 +137,11 @@ def add_clouds(
     """Draw each group. Gives each labelled point's position in its group and in the sample."""
     line = settings_of(style.value("reg_line"), "regLine", "col lty lwd")
     smooth = smoothing(style.value("smooth"), spread=not sample.grouped_by)
-    ellipse = settings_of(style.value("ellipse") or False, "ellipse", "levels robust")
     labelling, found = Labelling.of(style.value("id"), sample.names, "mahal"), []
     for index, rows in enumerate(sample.groups.values()):
         _add_cloud(panel, x[rows], y[rows], group_style(style, index), line, smooth)
-        if ellipse is not None:
-            levels, robust = (
-                ellipse.get("levels", (0.5, 0.95)),
-                Style({}, **ellipse).flag("robust", True),
-            )
-            add_data_ellipses(
-                panel, x[rows], y[rows], group_style(style, index).pen(), levels, robust
-            )
+        pen = group_style(style, index).pen()
+        add_data_ellipses(panel, x[rows], y[rows], pen, style.value("ellipse"), robust=True)
         if labelling.methods:
             found += [(own, rows[own]) for own in labelling.on(rows).label(panel, x[rows], y[rows])]
     return found
@@ -201,7 +191,7 @@ def scatterplot(
 
     With `id=True`, labels and returns the two points of each group that lie furthest out.
     """
-    style = Style(pars, "grid ellipse", "by_groups jitter", reg_line=reg_line, smooth=smooth, id=id)
+    style = Style(pars, "grid ellipse jitter", "by_groups", reg_line=reg_line, smooth=smooth, id=id)
     by = [] if groups is None else [named("groups", groups)]
     if is_formula(x):
         sample = Sample.of_formula(x, y if data is None else data, subset, by)

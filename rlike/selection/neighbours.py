@@ -88,6 +88,8 @@ def larger_models(
     frame, recipe = widest.frame, widest.recipe
     if frame.n_rows < fit.frame.n_rows:
         warn(f"using the {frame.n_rows}/{fit.frame.n_rows} rows from a combined fit")
+    if renamed := [label for label in model.labels if label not in frame.terms.labels]:
+        warn(f"R loses {renamed[0]} here, as the added terms reorder it; rlike keeps it")
     present = _columns(frame, recipe, model.expansion.label_sets)
     base = np.sort(np.concatenate([np.flatnonzero(recipe.assign == 0), *present]))
     is_new = [term not in model.expansion.label_sets for term in candidates.values()]

@@ -14,7 +14,7 @@ from rlike.errors import RlikeError
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Give a scratch path, with the same suffix, whose file replaces `path` if the block succeeds."""
+    """Give a scratch path, of the same suffix, that replaces `path` if the block succeeds."""
     try:
         given = path_to_change(path)
         if given.exists() and not given.is_file():

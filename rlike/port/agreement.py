@@ -14,7 +14,7 @@ from rlike.numerics.arrays import is_plain_nan
 from rlike.numerics.random.stream import current_stream
 from rlike.script.ported_values import Form, RList, RValue, form_of, into_r
 from rlike.syntax import Node, deparse
-from rlike.values import Vector
+from rlike.values import RowNames, Vector
 
 ROUNDING = 1e-10
 _TYPES: dict[Form, Any] = {
@@ -65,10 +65,18 @@ def _same_entries(ours: Vector, theirs: Vector, tolerance: float) -> bool:
     are_numbers = len(ours) == 1 and {ours.kind, theirs.kind} == {"integer", "double"}
     if len(ours) != len(theirs) or not (ours.kind == theirs.kind or (are_numbers and tolerance)):
         return False
+    if (
+        isinstance(ours, RowNames)
+        and isinstance(theirs, RowNames)
+        and ours.are_numbers == theirs.are_numbers
+    ):
+        return (ours.automatic and theirs.automatic) or np.array_equal(ours.labels, theirs.labels)
     if ours.kind == "list":
         return all(_same(a, b, tolerance) for a, b in zip(ours.data, theirs.data, strict=True))
     if ours.kind == "character":
         return ours.data.tolist() == theirs.data.tolist()
+    if np.array_equal(ours.data, theirs.data):
+        return True
     if not tolerance and (is_plain_nan(ours.data) != is_plain_nan(theirs.data)).any():
         return False
     return np.allclose(ours.data, theirs.data, rtol=tolerance, atol=0, equal_nan=True)

@@ -17,8 +17,7 @@ from rlike.script.ported_values import Form
 from rlike.script.spelling import identifier
 from rlike.syntax import Call, Node, Symbol
 
-_NEVER_CHANGED_IN_PLACE = (Form.SCALAR, Form.NULL, Form.RECORD, Form.FUNCTION, Form.NAMED)
-_NEVER_CHANGED_IN_PLACE += (Form.FACTOR, Form.LIST, Form.LABELLED_MATRIX, Form.OTHER)  # type: ignore[assignment]
+_CHANGED_IN_PLACE = (Form.ARRAY, Form.MATRIX, Form.FRAME, Form.DICT, None)
 
 
 def owned(writer: Writer, code: Code, name: str) -> Code:
@@ -26,7 +25,7 @@ def owned(writer: Writer, code: Code, name: str) -> Code:
     code = code.standalone
     others = code.shares - {name}
     is_exposed = others and not writer.variables.replaced.isdisjoint({name, *others})
-    if not is_exposed or code.shape.form in _NEVER_CHANGED_IN_PLACE:
+    if not is_exposed or code.shape.form not in _CHANGED_IN_PLACE:
         return code
     if code.shape.form in (Form.FRAME, Form.MATRIX) or code.shape.is_number:
         return Code(f"{code.atom}.copy()", code.shape)
@@ -51,8 +50,9 @@ def assignment(writer: Writer, target: Node, value: Code) -> str:
 
 
 def _is_own(writer: Writer, name: str) -> bool:
-    """Whether a change in place stays out of the caller's sight: not so for a parameter."""
-    return not writer.enclosing or None not in writer.variables.sources[name]
+    """Whether a change in place stays out of the caller's sight, or is meant not to by `<<-`."""
+    scope = writer.enclosing[-1] if writer.enclosing else None
+    return not scope or name in scope.made or name not in scope.names
 
 
 def _holder(writer: Writer, node: Node) -> Code:
@@ -85,22 +85,21 @@ def _in_place(writer: Writer, target: Call, holder: Code, value: Code) -> str | 
 
 
 def _column_assignment(frame: Code, key: str, value: Code) -> str | None:
-    place, shape = f"{frame}[{string(key)}]", value.shape
-    if shape.form is Form.NULL:
+    place = f"{frame}[{string(key)}]"
+    if value.shape.form is Form.NULL:
         return f"del {place}" if key in frame.shape.members else None
-    is_vector = (
-        shape.is_plain
-        or shape.form is Form.FACTOR
-        or (shape.form is Form.NAMED and shape.is_number)
-    )
-    fits = (
-        shape.form is Form.SCALAR
-        or not shape.extents
-        or shape.extents == (frame.shape.extents or ())[:1]
-    )
-    if not (is_vector and fits):
+    column = column_for(frame, value)
+    return f"{place} = {column}" if column else None
+
+
+def column_for(frame: Code, value: Code) -> Code | None:
+    """The value as pandas will put it in a frame by position, if it is a vector that fits."""
+    shape = value.shape
+    is_named = shape.form is Form.NAMED and shape.is_number
+    fits = shape.form is Form.SCALAR or shape.extents in (None, (frame.shape.extents or ())[:1])
+    if not (fits and (shape.is_plain or shape.form is Form.FACTOR or is_named)):
         return None
-    return f"{place} = {value if value.frame == frame.text else value.unlabelled}"
+    return value if value.frame == frame.text else value.unlabelled
 
 
 def _replaced(writer: Writer, target: Call, holder: Code, value: Code) -> Code:

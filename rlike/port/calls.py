@@ -19,8 +19,8 @@ from rlike.language.conversion import members_of
 from rlike.language.library import EVERY_FUNCTION
 from rlike.language.matching import DOTS, match_arguments
 from rlike.language.signature import Signature
-from rlike.port.code import Code, Level, Unportable, r_text, string
-from rlike.port.expressions import Writer, idiom, in_namespace
+from rlike.port.code import Code, Level, Unportable, list_of, r_text, string
+from rlike.port.expressions import Writer, idiom, in_namespace, words_in
 from rlike.port.variables import number_in, text_in
 from rlike.script.call_sites import as_r_code
 from rlike.script.ported_values import Form
@@ -34,7 +34,7 @@ _PART_OF_R = {
     *("eval", "evalq", "substitute", "missing", "on.exit", "match.arg", "match.call", "sys.call"),
     *("UseMethod", "NextMethod", "Recall", "nargs", "...length", "parent.frame", "environment"),
     *("assign", "load", "source", "ls", "rm", "attach", "detach", "data", "body", "formals"),
-    *("quit", "q", "library", "require", "list2env"),
+    *("library", "require", "list2env"),
 }
 # The arguments that R evaluates in a place of its own, and that rlike takes as R code.
 _CODE = {"subset", "select", "weights", "offset", "etastart", "mustart", "link", "variance", "expr"}
@@ -43,6 +43,7 @@ _CODE_IN_DOTS = {"transform", "expression", "save", "update"}
 _NAMING = {"c", "list", "data.frame", "cbind", "rbind", "transform", "table", "expand.grid"}
 _NAMING |= {"structure", "options", "tibble"}
 _LABELS_ONLY_BY_NAME = {"cbind", "rbind", "table"}
+_NEVER_SHOW_LABELS = {"lines", "points", "text", "abline", "rug", "qqline", "matlines"}
 
 
 class Given(NamedTuple):
@@ -87,11 +88,8 @@ def _is_code(name: str, signature: Signature, given: Given) -> bool:
 
 def _value(writer: Writer, node: Node) -> Code:
     """An argument's value. A few words read better as a list than in `c`."""
-    if isinstance(node, Call) and writer.builtin_called(node) == "c" and len(node.args) > 1:
-        words = [text for name, each in node.args if not name and (text := text_in(each))]
-        if len(words) == len(node.args):
-            return Code(f"[{', '.join(map(string, words))}]")
-    return writer.write(node)
+    words = words_in(writer, node)
+    return Code(list_of(words)) if len(words) > 1 else writer.write(node)
 
 
 @idiom(None)
@@ -146,7 +144,8 @@ def _public_call(
     signature = method.signature if exported is function.exported else Signature(exported)
     if signature.dots or (method is not function and exported is function.function):
         return None
-    arguments, parts, frames = _arguments(writer, node, signature), [], set()
+    arguments, frames = _arguments(writer, node, signature), set()
+    parts: list[tuple[str, Code]] = []
     for at, given in enumerate(arguments):
         keyword = _public_keyword(name, signature, given, at, any("=" in key for key, _ in parts))
         code = _public_argument(writer, name, signature, given, arguments)
@@ -181,9 +180,10 @@ def _public_keyword(
         spelling = given.node.name
     if not spelling:
         return None if after_keyword or not signature.star else ""
-    if not signature.star_star or (name in _NAMING and identifier(spelling) != spelling):
+    is_exact = name in _NAMING and name != "options"
+    if not signature.star_star or (is_exact and identifier(spelling) != spelling):
         return None
-    return f"{spelling if name in _NAMING else identifier(python_name(spelling))}="
+    return f"{spelling if is_exact else identifier(python_name(spelling))}="
 
 
 def _public_argument(
@@ -208,11 +208,13 @@ def _public_argument(
             if is_vector == isinstance(node, Symbol) and (is_vector or code.shape.members)
             else None
         )
-    if given.is_labelled and name not in _NAMING and not _keeps_label(writer, given, code, others):
+    if (
+        given.is_labelled
+        and name not in _NAMING | _NEVER_SHOW_LABELS
+        and not _keeps_label(writer, given, code, others)
+    ):
         return None
-    if code.frame and code.shape.has_row_names and name in _NAMING:
-        return code.standalone
-    return _in_full(code, signature, given)
+    return writer.unnamed(code) if name in _NAMING else _in_full(code, signature, given)
 
 
 def _keeps_label(writer: Writer, given: Given, code: Code, others: list[Given]) -> bool:
@@ -283,7 +285,7 @@ def _namespace_argument(writer: Writer, name: str, signature: Signature, given: 
     code = _value(writer, node)
     has_own_names = name in _NAMING and (given.name or len(code.shape.extents or ()) > 1)
     is_unread = name in _LABELS_ONLY_BY_NAME and not isinstance(node, Symbol)
-    if not given.is_labelled or has_own_names or is_unread or name == "paste":
+    if not given.is_labelled or has_own_names or is_unread or name in _NEVER_SHOW_LABELS:
         return code.text
     writer.speak(node)
     spellings = {python: each for each, python in writer.variables.python_names.items()}

@@ -117,6 +117,10 @@ def string(text: str) -> str:
     return '"' + "".join(r"\"" if each == '"' else repr(each)[1:-1] for each in text) + '"'
 
 
+def list_of(words: list[str]) -> str:
+    return f"[{', '.join(map(string, words))}]"
+
+
 def r_text(node: Node) -> str:
     """A string literal of R code, spaced as its author wrote it if that took one line."""
     written = node.span.text if node.span else "\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rlike.language import Function
 from rlike.language.closures import Closure
@@ -14,7 +14,7 @@ from rlike.language.library import EVERY_FUNCTION, DataSets
 from rlike.port.code import Code, Level, Unportable, literal, string
 from rlike.port.observation import Observations
 from rlike.port.shapes import Shape
-from rlike.port.variables import Variables
+from rlike.port.variables import Variables, text_in
 from rlike.script.ported_values import Form, form_of
 from rlike.script.spelling import attribute_for
 from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, all_names
@@ -44,6 +44,13 @@ def idiom(*names: str | None, up_to: Level = Level.R_OPERATORS) -> Callable[[Def
     return define
 
 
+class Scope(NamedTuple):
+    """A function's variables, and those of them whose values it made itself."""
+
+    names: set[str]
+    made: set[str]
+
+
 @dataclass
 class Writer:
     """The state of writing one top-level statement at one level.
@@ -60,17 +67,29 @@ class Writer:
     frames: list[Code] = field(default_factory=list)
     counters: set[str] = field(default_factory=set)
     spoken: set[str] = field(default_factory=set)
-    enclosing: list[set[str]] = field(default_factory=list)
+    enclosing: list[Scope] = field(default_factory=list)
+    _written: dict[Node, tuple[Code, list[str]]] = field(default_factory=dict)
 
     def write(self, node: Node) -> Code:
         if isinstance(node, Constant):
             return literal(node)
         if isinstance(node, Symbol):
             return self._symbol(node)
+        if node not in self._written:
+            self._written[node] = self._by_idiom(node)
+        code, hoisted = self._written[node]
+        self.hoisted += hoisted
+        return code
+
+    def _by_idiom(self, node: Node) -> tuple[Code, list[str]]:
+        """An expression and the lines that it needs. An idiom that declines leaves no trace."""
         name = "function" if isinstance(node, FunctionDef) else self.builtin_called(node)
+        before = len(self.hoisted)
         for up_to, write in [*_IDIOMS.get(name or "", ()), *_IDIOMS[None]]:
-            if self.level <= up_to and (code := write(self, node)):
-                return code.shaped(self.seen.shape(node))
+            code = write(self, node) if self.level <= up_to else None
+            hoisted, self.hoisted[before:] = self.hoisted[before:], []
+            if code:
+                return code.shaped(self.seen.shape(node)), hoisted
         raise AssertionError("the last idiom takes any call")
 
     def builtin_called(self, node: Node | None) -> str | None:
@@ -109,6 +128,12 @@ class Writer:
         """One of rlike's names, qualified if the script has a variable that hides it."""
         return f"rlike.{name}" if name in self.variables.python_names.values() else name
 
+    def unnamed(self, code: Code) -> Code:
+        """For rlike's Python functions, which take a Series' index of words for R's names."""
+        is_numbered = code.shape.form and not code.shape.has_row_names and not self.enclosing
+        is_safe = is_numbered and self.variables.has_numbered_rows(code.frame or "")
+        return code if is_safe else code.standalone
+
     def data_set(self, name: str, package: str) -> Code:
         where = f", package={string(package)}" if package != "datasets" else ""
         is_frame = form_of(DataSets.load(package, name)) is Form.FRAME
@@ -124,10 +149,20 @@ class Writer:
     @contextmanager
     def among_columns(self, frame: Code) -> Iterator[None]:
         self.frames.append(frame)
+        outside, self._written = self._written, {}
         try:
             yield
         finally:
             self.frames.pop()
+            self._written = outside
+
+
+def words_in(writer: Writer, node: Node | None) -> list[str]:
+    """The strings of `c("a", "b")`, if they are all that it holds and none comes twice."""
+    if not isinstance(node, Call) or writer.builtin_called(node) != "c":
+        return []
+    texts = [text for name, each in node.args if not name and (text := text_in(each))]
+    return texts if len(set(texts)) == len(node.args) else []
 
 
 def in_namespace(name: str) -> str:

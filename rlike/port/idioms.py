@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from rlike.language.library import DataSets
-from rlike.port.code import Binding, Code, Level, Unportable, r_text, string
+from rlike.port.assignments import column_for
+from rlike.port.code import Binding, Code, Level, Unportable, list_of, r_text, string
 from rlike.port.expressions import Writer, idiom
-from rlike.port.operators import condition, where_true
+from rlike.port.operators import condition, refuse_assignments, where_true
 from rlike.port.variables import calls_to, names_assigned, number_in, text_in
 from rlike.script.ported_values import Form
+from rlike.script.spelling import identifier
 from rlike.syntax import Argument, Call, Constant, Node, Symbol, walk
 
 _UFUNCS = ("sqrt", "exp", "log", "log2", "log10", "log1p", "abs", "sin", "cos", "tan", "tanh")
@@ -48,11 +48,15 @@ def _reduction(writer: Writer, node: Call) -> Code | None:
     if [each.name for each in options] not in ([], ["na.rm"]):
         return None
     x = writer.write(node.operands[0])
-    if not x.shape.is_number or x.shape.form is Form.LABELLED_MATRIX:
+    if not x.shape.is_number or x.shape.form in (Form.NAMED, Form.LABELLED_MATRIX):
         return None
-    if x.frame or (x.shape.form is Form.NAMED and not x.shape.is_single):
-        return Code(f"{x.atom}.{name}({'' if skips else 'skipna=False'})")
-    return Code(f"np.{'nan' * skips}{name}({x})") if x.shape.form is not Form.NAMED else None
+    if not x.frame:
+        return Code(f"np.{'nan' * skips}{name}({x})")
+    if skips:
+        return Code(f"{x.atom}.{name}()")
+    # A column of integers would give pd.NA, which no array can hold.
+    is_of_floats = x.shape.kind == "double" and x.text.endswith("]") and x.binding == Binding.ATOM
+    return Code(f"{x}.{name}(skipna=False)") if is_of_floats else None
 
 
 @idiom("nrow", "ncol", "length", up_to=Level.R_FUNCTIONS)
@@ -62,7 +66,8 @@ def _size(writer: Writer, node: Call) -> Code | None:
         if x.frame or x.shape.form in (Form.NAMED, Form.FACTOR, Form.DICT, Form.LIST):
             return Code(f"len({x})")
         # On other data a vector may have one entry, and so be a scalar.
-        return Code(f"np.size({x})") if x.shape.is_number else None
+        is_fixed = x.shape.form is Form.ARRAY and writer.never_na(node.operands[0])
+        return Code(f"len({x})") if is_fixed else None
     if x and x.shape.form in (Form.FRAME, Form.MATRIX, Form.LABELLED_MATRIX):
         return Code(f"len({x})" if name == "nrow" else f"{x.atom}.shape[1]")
     return None
@@ -151,15 +156,47 @@ def _frame_first(writer: Writer, node: Call) -> Code | None:
 def _subset(writer: Writer, node: Call) -> Code | None:
     """As in pandas, a row whose condition is NA is left out."""
     frame = _frame_first(writer, node)
-    names = [name for name, _ in node.args[1:]]
-    if not frame or frame.shape.form is not Form.FRAME or names not in ([None], ["subset"]):
+    given = {name or "subset": each for name, each in node.args[1:] if each}
+    if not frame or frame.shape.form is not Form.FRAME or len(given) != len(node.args) - 1:
         return None
+    columns = _selected(writer, frame, given.pop("select")) if "select" in given else ""
+    if columns is None or given.keys() - {"subset"}:
+        return None
+    if not given:
+        return Code(f"{frame}[{columns}]") if columns else None
     with writer.among_columns(frame):
-        mask = where_true(writer, node.operands[1])
-    is_by_row = (
-        mask.shape.kind == "logical" and mask.shape.extents == (frame.shape.extents or ())[:1]
+        mask = where_true(writer, given["subset"])
+    rows = (frame.shape.extents or ())[:1]
+    if (
+        mask.shape.kind != "logical"
+        or mask.shape.extents != rows
+        or mask.frame not in (None, frame.text)
+    ):
+        return None
+    return Code(f"{frame}.loc[{mask}, {columns}]" if columns else f"{frame}[{mask}]")
+
+
+def _selected(writer: Writer, frame: Code, node: Node) -> str | None:
+    """The columns of `select = c(a, b)`."""
+    items = (
+        node.operands if isinstance(node, Call) and writer.builtin_called(node) == "c" else [node]
     )
-    return Code(f"{frame}[{mask}]") if is_by_row and mask.frame in (None, frame.text) else None
+    names = [each.name if isinstance(each, Symbol) else text_in(each) or "" for each in items]
+    return list_of(names) if len(frame.shape.members.keys() & names) == len(names) else None
+
+
+@idiom("transform", up_to=Level.IDIOMS)
+def _transform(writer: Writer, node: Call) -> Code | None:
+    frame, parts = _frame_first(writer, node), []
+    if not frame or frame.shape.form is not Form.FRAME:
+        return None
+    for name, each in node.args[1:]:
+        with writer.among_columns(frame):
+            value = each and column_for(frame, writer.write(each))
+        if not name or not value or identifier(name) != name:
+            return None
+        parts.append(f"{name}={value}")
+    return Code(f"{frame}.assign({', '.join(parts)})")
 
 
 @idiom("with")
@@ -206,6 +243,7 @@ def _transparent(writer: Writer, node: Call) -> Code | None:
 
 @idiom("if")
 def _conditional(writer: Writer, node: Call) -> Code:
+    refuse_assignments(node.operands[1:])
     test = condition(writer, node.operands[0])
     yes, no, *_ = [*(writer.write(each).standalone for each in node.operands[1:]), Code("None")]
     text = f"{yes.within(Binding.OR)} if {test.within(Binding.OR)} else {no}"
@@ -214,6 +252,7 @@ def _conditional(writer: Writer, node: Call) -> Code:
 
 @idiom("switch")
 def _switch(writer: Writer, node: Call) -> Code:
+    refuse_assignments(node.operands[1:])
     (_, subject), *cases = node.args
     if not isinstance(subject, Symbol | Constant) or not any(name for name, _ in cases):
         raise Unportable("switch() is not choosing by a word in a variable")
@@ -226,4 +265,4 @@ def _switch(writer: Writer, node: Call) -> Code:
             test = f"== {waiting[0]}" if len(waiting) == 1 else f"in ({', '.join(waiting)})"
             text += f"{writer.write(value).standalone.within(Binding.OR)} if {key} {test} else "
             waiting = []
-    return replace(Code(text + "None"), binding=Binding.CONDITIONAL)
+    return Code(text + "None", binding=Binding.CONDITIONAL)

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlike.port.code import Binding, Code, Level, Unportable, string
-from rlike.port.expressions import Writer, column, idiom
+from rlike.port.code import Binding, Code, Level, Unportable, list_of, string
+from rlike.port.expressions import Writer, column, idiom, words_in
 from rlike.port.observation import full_name
 from rlike.port.variables import number_in, text_in
 from rlike.script.ported_values import Form, RValue
@@ -54,7 +54,8 @@ def _dollar(writer: Writer, node: Call) -> Code:
     is_measure = shape.kind == "double" or (shape.form is Form.SCALAR and name.startswith("df"))
     is_record = holder.shape.form is Form.RECORD and writer.level == Level.IDIOMS
     if is_record and callee and callee.is_attribute and is_measure:
-        return Code(f"{holder.atom}.{python_name(full_name(name, holder.shape.members))}")
+        attribute = python_name(full_name(name, holder.shape.members))
+        return Code(f"{holder.atom}.{attribute}", shares=holder.shares)
     return member(writer, holder, name)
 
 
@@ -67,27 +68,19 @@ def position(writer: Writer, node: Node | None) -> str | None:
     return None
 
 
-def _names(writer: Writer, node: Node | None) -> list[str]:
-    """The strings of `c("a", "b")`."""
-    if not isinstance(node, Call) or writer.builtin_called(node) != "c":
-        return []
-    texts = [text for name, each in node.args if not name and (text := text_in(each))]
-    return texts if len(set(texts)) == len(node.args) else []
-
-
 def _columns(writer: Writer, frame: Code, index: Node | None, drops: bool) -> Code | None:
     known = list(frame.shape.members)
-    name, names, at = text_in(index), _names(writer, index), position(writer, index)
+    name, names, at = text_in(index), words_in(writer, index), position(writer, index)
     if name in known:
         return column(frame, name or "") if drops else Code(f"{frame.atom}[[{string(name or '')}]]")
     if len(names) > 1 and set(names) <= set(known):
-        return Code(f"{frame.atom}[[{', '.join(map(string, names))}]]")
+        return Code(f"{frame.atom}[{list_of(names)}]")
     if at and drops:
         return Code(f"{frame.atom}.iloc[:, {at}]", frame=frame.text)
     if number_in(index) == -1 and len(known) > 2:
         return Code(f"{frame.atom}.iloc[:, 1:]")
     if isinstance(index, Call) and index.name == ":":
-        first, last = (number_in(each) or 0 for each in index.operands)
+        first, last = (number_in(each) or 0.0 for each in index.operands)
         if 1 <= first < last <= len(known) and first.is_integer():
             return Code(f"{frame.atom}.iloc[:, {int(first) - 1 or ''}:{int(last)}]")
     return None
@@ -104,7 +97,7 @@ def _entry(writer: Writer, node: Call, target: Code, index: Node) -> Code | None
         return Code(f"{target.atom}[{at}]", shares=target.shares)
     if form is Form.NAMED and is_bare and at and target.shape.kind == "double":
         return Code(f"{target.atom}.iloc[{at}]")
-    # Past the end R gives NA, so the length must not depend on the data, or a loop must run over it.
+    # Past the end R gives NA, so the length must be fixed, or a loop must be running over it.
     is_within = isinstance(index, Symbol) or writer.never_na(node.operands[0])
     if form is Form.ARRAY and at and is_within and target.shape.is_number and not target.frame:
         return Code(f"{target.atom}[{at}]")
@@ -154,8 +147,8 @@ def subscripts(writer: Writer, indices: Sequence[Node | None]) -> str:
             ends = [writer.write(each) for each in node.operands]
             gap = "" if all(each.text.replace("_", "").isalnum() for each in ends) else " "
             return f"{gap}:{gap}".join(each.within(Binding.SUM) for each in ends)
-        if names := _names(writer, node):
-            return f"[{', '.join(map(string, names))}]"
+        if names := words_in(writer, node):
+            return list_of(names)
         return writer.write(node).text if node else ":"
 
     return ", ".join(map(subscript, indices))

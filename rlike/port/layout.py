@@ -53,7 +53,7 @@ def spaced(lines: list[str]) -> list[str]:
     for line in lines:
         is_top = line[:1] not in ("", " ")
         if is_top and (in_function or line.startswith("def ")):
-            comments = []
+            comments: list[str] = []
             while not in_function and result and result[-1].startswith("#"):
                 comments.insert(0, result.pop())
             while result and not result[-1]:
@@ -68,18 +68,16 @@ def spaced(lines: list[str]) -> list[str]:
 def with_unread_locals_marked(source: str) -> str:
     """Tell linters of the local variables that only a formula reads, or that R never read."""
     lines = source.split("\n")
-    for function in ast.walk(ast.parse(source)):
-        if isinstance(function, ast.FunctionDef):
-            parts = list(ast.walk(function))
-            used = {n.id for n in parts if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-            used |= {
-                name for n in parts if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names
-            }
-            for each in parts:
-                if isinstance(each, ast.Assign) and getattr(each.targets[0], "id", "") not in {
-                    *used,
-                    "",
-                }:
-                    if "noqa" not in lines[each.lineno - 1]:
-                        lines[each.lineno - 1] += "  # noqa: F841"
+    functions = (each for each in ast.walk(ast.parse(source)) if isinstance(each, ast.FunctionDef))
+    for number in {number for function in functions for number in _unread_assignments(function)}:
+        lines[number - 1] += "  # noqa: F841"
     return "\n".join(lines)
+
+
+def _unread_assignments(function: ast.FunctionDef) -> list[int]:
+    parts = list(ast.walk(function))
+    names = [each for each in parts if isinstance(each, ast.Name)]
+    used = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+    used.update(*(each.names for each in parts if isinstance(each, ast.Global | ast.Nonlocal)))
+    targets = (each.targets[0] for each in parts if isinstance(each, ast.Assign))
+    return [each.lineno for each in targets if isinstance(each, ast.Name) and each.id not in used]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from rlike.port.shapes import Shape, common_shape, shape_of
 from rlike.port.variables import names_read
 from rlike.script.entries import Entry
 from rlike.script.toplevel import Recorder
+from rlike.session import Options, current_session
 from rlike.syntax import Call, FunctionDef, Node, Symbol, walk
 from rlike.values import Record, python_name
 
@@ -49,6 +51,8 @@ class Step:
     data_sets: dict[str, str] = field(default_factory=dict)
     attached: dict[str, str] = field(default_factory=dict)
     random_position: float = 0.0
+    options: Options | None = None
+    has_quit: bool = False
 
     @property
     def line(self) -> int:
@@ -177,6 +181,8 @@ class Observer:
         self._holders: dict[str, Environment] = {}
 
     def run(self, node: Node) -> Step:
+        if self.recorder.has_quit:
+            return Step(node, has_quit=True)
         for part in walk(node):
             if isinstance(part, Call):
                 is_dollar = part.name == "$" and len(part.operands) == 2
@@ -186,6 +192,8 @@ class Observer:
         outcome = self.recorder.run(Entry([], 0, [node]))
         before, self._values = self._values, _global_values()
         step = Step(node, outcome.output, outcome.error, random_position=stream_position())
+        step.options = copy.copy(current_session().options)
+        step.has_quit = self.recorder.has_quit
         step.assigned = {k: v for k, v in self._values.items() if before.get(k, ABSENT) is not v}
         self._last_use = {name: last for name, last in self._last_use.items() if last is not node}
         self._note_data_sets(step, homes)

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rlike.port.code import Binding, Code, Level, Unportable, binary
-from rlike.port.expressions import Writer, idiom
-from rlike.port.variables import number_in, text_in
+from rlike.port.code import Binding, Code, Level, Unportable, binary, list_of
+from rlike.port.expressions import Writer, idiom, words_in
+from rlike.port.variables import names_assigned, number_in, text_in
 from rlike.script.ported_values import Form
 from rlike.syntax import Call, Node, call
 
@@ -165,8 +165,15 @@ def condition(writer: Writer, node: Node) -> Code:
     return Code(f"R.as_logical({code})")
 
 
+def refuse_assignments(branches: list[Node]) -> None:
+    """An assignment inside an expression is moved before it, where it would always be made."""
+    if any(map(names_assigned, branches)):
+        raise Unportable("an assignment stands in a part of an expression that may not run")
+
+
 @idiom("&&", "||")
 def _short_circuit(writer: Writer, node: Call) -> Code:
+    refuse_assignments(node.operands[1:])
     left, right = (condition(writer, each) for each in node.operands)
     word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
     return binary(left, word, right, binding)
@@ -183,6 +190,11 @@ def where_true(writer: Writer, node: Node) -> Code:
         left, right = (where_true(writer, each) for each in node.operands)
         if left.frame and left.frame == right.frame:
             return _operate(node, left, right).shaped(left.shape)
+    if name == "%in%" and (words := words_in(writer, node.operands[1])):
+        x = writer.write(node.operands[0])
+        if x.frame and (x.shape.kind == "character" or x.shape.form is Form.FACTOR):
+            shape = x.shape._replace(form=Form.ARRAY, kind="logical")
+            return Code(f"{x.atom}.isin({list_of(words)})", shape, frame=x.frame)
     if name in _COMPARISONS:
         left, right = map(writer.write, node.operands)
         are_numbers = all(each.shape.is_number and each.shape.is_plain for each in (left, right))
@@ -206,9 +218,9 @@ def _matrix_product(writer: Writer, node: Call) -> Code:
     forms = left.shape.form, right.shape.form
     is_cross_product = left.text == f"{right}.T" and forms[1] in _MATRICES  # The labels agree.
     are_numbers = left.shape.kind == right.shape.kind == "double"
-    if writer.level < Level.R_OPERATORS and are_numbers:
-        if forms == (Form.MATRIX, Form.MATRIX) or is_cross_product:
-            return binary(left, "@", right, Binding.PRODUCT)
+    are_matrices = forms == (Form.MATRIX, Form.MATRIX) or is_cross_product
+    if writer.level < Level.R_OPERATORS and are_numbers and are_matrices:
+        return binary(left, "@", right, Binding.PRODUCT)
     if writer.builtin_called(node.operands[0]) == "%*%" and left.text.startswith("R.matmul("):
         return Code(f"{left.text[:-1]}, {right})")
     return Code(f"R.matmul({left}, {right})")

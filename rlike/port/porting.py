@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -37,11 +38,16 @@ class Port:
 
 def port(path: Path, encoding: str = "utf-8") -> Port:
     """Port an .R, .Rmd or .qmd file. Its paths start from the current folder, as when it is run."""
-    sections, steps, wordsmith = _observe(read_document(path, encoding))
+    document = read_document(path, encoding)
+    unreadable = [each for part in document if isinstance(part, Chunk) for each in _set_aside(part)]
+    sections, steps, wordsmith = _observe(document)
     wordings = [wordsmith.wordings(step) for step in steps]
-    draft = partial(_tried, path, sections, steps, wordings, wordsmith.variables.python_names)
+    failures = unreadable + [f"line {s.line}: {s.error.message}" for s in steps if s.error]
+    draft = partial(
+        _tried, path, sections, steps, wordings, wordsmith.variables.python_names, failures
+    )
     result = draft(ROUNDING)
-    if result.problems and not any(step.error for step in steps):
+    if result.problems and not failures:
         # A difference in the last digits was let pass, and may have reached the printed text.
         exact = draft(0)
         return result if exact.problems else exact
@@ -54,6 +60,7 @@ def _tried(
     steps: list[Step],
     wordings: list[list[Wording]],
     names: dict[str, str],
+    failures: list[str],
     tolerance: float,
 ) -> Port:
     trial = Trial(steps, wordings, tolerance)
@@ -64,8 +71,7 @@ def _tried(
     head, stem = program.header(chosen, names, draws), path.stem if draws else None
     bodies = [program.section_lines(section, by_node) for section in sections]
     title = f"Ported from {path.name}."
-    problems = [f"line {step.line}: {step.error.message}" for step in steps if step.error]
-    problems = problems or _differences(program.script(title, head, bodies, stem), steps)
+    problems = failures or _differences(program.script(title, head, bodies, stem), steps)
     title += " UNCHECKED: it may not do what the R script does." * bool(problems)
     return Port(
         program.script(title, head, bodies, stem),
@@ -99,6 +105,20 @@ def _observe(document: list[str | Chunk]) -> tuple[list[Section], list[Step], Wo
     return sections, steps, Wordsmith(steps, observer.observations)
 
 
+def _set_aside(chunk: Chunk) -> list[str]:
+    """Turn the lines that are not R into comments, and say what is wrong with each."""
+    lines, problems = chunk.code.split("\n"), []
+    for entry in chunk.entries():
+        if entry.error:
+            start = entry.first_line - chunk.first_line
+            lines[start : start + len(entry.lines)] = [f"# Not R: {each}" for each in entry.lines]
+            problems.append(f"line {entry.first_line}: {entry.error.message}")
+    if not (problems and chunk.flag("eval")):
+        return []
+    chunk.code = "\n".join(lines)
+    return problems
+
+
 def _statements(chunk: Chunk) -> list[Node]:
     return parse(chunk.code, chunk.file, chunk.first_line) if chunk.flag("eval") else []
 
@@ -110,7 +130,8 @@ def _differences(source: str, steps: list[Step]) -> list[str]:
         out = session.out
         assert isinstance(out, io.StringIO)
         try:
-            run_as_file(source)
+            with suppress(SystemExit):
+                run_as_file(source)
         except Exception as problem:  # Whatever stops the program, the user must hear of it.
             message = problem.message if isinstance(problem, RlikeError) else repr(problem)
             failure = f"the Python program stopped: {message}"

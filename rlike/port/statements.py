@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeAlias
 
 from rlike.language.library import EVERY_FUNCTION
-from rlike.port.assignments import assignment
+from rlike.port.assignments import assignment, owned
 from rlike.port.code import Binding, Code, Level, Unportable
 from rlike.port.comments import comments_in, gaps_around, lines_between, with_comment
-from rlike.port.expressions import Writer, idiom
+from rlike.port.expressions import Scope, Writer, idiom
 from rlike.port.operators import condition
 from rlike.port.shapes import Shape
 from rlike.port.variables import (
@@ -21,6 +22,7 @@ from rlike.port.variables import (
     number_in,
     own_parts,
     root_of,
+    text_in,
 )
 from rlike.script.ported_values import Form
 from rlike.script.spelling import identifier
@@ -65,15 +67,16 @@ def _give_back(writer: Writer, node: Node) -> list[str]:
         not is_visible(writer, node) and writer.seen.shape(node).form is Form.NULL
     ):
         return discard(writer, node)
-    return [f"return {writer.write(node).standalone}"]
+    code = writer.write(node)
+    outer = code.shares - writer.enclosing[-1].names  # The caller answers for the parameters.
+    return [f"return {owned(writer, replace(code, shares=outer), '')}"]
 
 
 def is_visible(writer: Writer, node: Node) -> bool:
     if not isinstance(node, Call):
         return True
-    if callee := writer.seen.callees.get(node):
-        if writer.seen.sightings.get(node):
-            return callee.is_visible
+    if writer.seen.sightings.get(node) and node in writer.seen.callees:
+        return writer.seen.callees[node].is_visible
     name = writer.builtin_called(node) or ""
     function = EVERY_FUNCTION.binding(name)
     is_drawing = getattr(function, "package", "") == "graphics"
@@ -85,7 +88,7 @@ def is_visible(writer: Writer, node: Node) -> bool:
 def _shown(writer: Writer, code: Code, options: list[str]) -> str:
     if writer.level >= Level.R_FUNCTIONS and code.shape.form in (Form.OTHER, None):
         return f"R.print({', '.join([code.text, *options])})"
-    code = code.standalone if code.shape.has_row_names or code.shape.form is None else code
+    code = writer.unnamed(code)
     return f"{writer.public('show')}({', '.join([code.text, *options])})"
 
 
@@ -113,10 +116,9 @@ def _statement(writer: Writer, node: Node, use: Use) -> list[str]:
     name = writer.builtin_called(node)
     if _sets_chunk_options(node):
         return []
-    if isinstance(node, Call) and name in _STATEMENTS:
-        if (lines := _STATEMENTS[name or ""](writer, node, use)) is not None:
-            return lines
-    return [*_inner_comments(node), *use(writer, node)]
+    write = _STATEMENTS.get(name or "")
+    lines = write(writer, node, use) if write and isinstance(node, Call) else None
+    return [*_inner_comments(node), *use(writer, node)] if lines is None else lines
 
 
 def _inner_comments(node: Node) -> list[str]:
@@ -182,14 +184,9 @@ def _for(writer: Writer, node: Call, use: Use) -> list[str]:
 
 
 def _entries(writer: Writer, node: Node) -> str:
-    is_listed = isinstance(node, Call) and writer.builtin_called(node) == "c"
-    if (
-        isinstance(node, Call)
-        and is_listed
-        and len({getattr(each, "kind", "") for each in node.operands}) == 1
-    ):
-        if isinstance(node.operands[0], Constant) and writer.never_na(node):
-            return f"[{', '.join(writer.write(each).text for each in node.operands)}]"
+    items = node.operands if isinstance(node, Call) and writer.builtin_called(node) == "c" else []
+    if items and (None not in map(number_in, items) or None not in map(text_in, items)):
+        return f"[{', '.join(writer.write(each).text for each in items)}]"
     if isinstance(node, Call) and node.name == ":":
         return f"R.through({', '.join(writer.write(each).text for each in node.operands)})"
     return writer.write(node).in_r.text
@@ -258,7 +255,7 @@ def _quietly(writer: Writer, node: Call, use: Use) -> list[str] | None:
 
 
 def _library(writer: Writer, node: Call, use: Use) -> list[str] | None:
-    """Every function of rlike is at hand already."""
+    """These serve the person at R's console; in Python every function is at hand already."""
     return [] if use in (show, discard) else None
 
 
@@ -269,6 +266,11 @@ def _data(writer: Writer, node: Call, use: Use) -> list[str] | None:
 
 def _sets_chunk_options(node: Node) -> bool:
     return isinstance(node, Call) and "opts_chunk" in all_names(node.function)
+
+
+def _quit(writer: Writer, node: Call, use: Use) -> list[str]:
+    status = next((each for name, each in node.args if name == "status"), None)
+    return [f"raise SystemExit({writer.write(status) if status else 0})"]
 
 
 def _remove(writer: Writer, node: Call, use: Use) -> list[str] | None:
@@ -283,11 +285,12 @@ _STATEMENTS: dict[str, Callable[[Writer, Call, Use], list[str] | None]] = {
     "return": _return,
     "data": _data,
     "break": lambda *_: ["break"],
+    **dict.fromkeys(("q", "quit"), _quit),
     "next": lambda *_: ["continue"],
     **dict.fromkeys(("while", "repeat"), _while),
     **dict.fromkeys(ASSIGNMENTS, _assign),
     **dict.fromkeys((*_QUIET, "invisible"), _quietly),
-    **dict.fromkeys(("library", "require", "install.packages"), _library),
+    **dict.fromkeys(("library", "require", "install.packages", "?", "help", "View"), _library),
     **dict.fromkeys(("rm", "remove", "attach", "detach"), _remove),
 }
 
@@ -311,7 +314,9 @@ def _function_scope(writer: Writer, node: FunctionDef) -> Iterator[None]:
     frames, counters = writer.frames, writer.counters
     if any(own & frame.shape.members.keys() for frame in frames):
         raise Unportable("a function's variable has the name of a column that is in scope")
-    writer.enclosing.append(own)
+    targets = (each.operands[0] for each in calls_to(("<-", "="), own_parts(node.body)))
+    made = {each.name for each in targets if isinstance(each, Symbol)}
+    writer.enclosing.append(Scope(own, made - {name for name, _ in node.parameters}))
     writer.counters = counters - own
     try:
         yield
@@ -341,12 +346,12 @@ def _parameters(writer: Writer, node: FunctionDef) -> tuple[str, list[str]]:
 def definition(writer: Writer, name: str, node: FunctionDef) -> list[str]:
     outer = names_assigned(node.body, ["<<-"])
     declarations = [
-        f"{'nonlocal' if any(each in scope for scope in writer.enclosing) else 'global'} "
+        f"{'nonlocal' if any(each in scope.names for scope in writer.enclosing) else 'global'} "
         f"{writer.variables.python_names[each]}"
         for each in outer
     ]
     with _function_scope(writer, node):
-        if writer.enclosing[-1] & set(outer):
+        if writer.enclosing[-1].names & set(outer):
             raise Unportable("a function assigns one name both inside itself and outside")
         parameters, defaults = _parameters(writer, node)
         body = statement(writer, node.body, _give_back)

@@ -65,7 +65,7 @@ class Trial:
         self.steps, self.wordings, self.tolerance = steps, wordings, tolerance
         self.plans = [self._plans(at) for at in range(len(steps))]
         self.chosen = [0] * len(steps)
-        self.unsettled = {at for at, step in enumerate(steps) if not step.error}
+        self.unsettled = {at for at, step in enumerate(steps) if not (step.error or step.has_quit)}
         self._spellings: dict[str, str] = {}
 
     def run(self, header: list[str], spellings: dict[str, str]) -> None:
@@ -123,7 +123,10 @@ class Trial:
         try:
             yield
             passed = out.getvalue() == step.output and self._left_same_state(step, variables)
-        except Exception:  # A wording may fail in any way at all; that is what the next is for.
+        except (
+            Exception,
+            SystemExit,
+        ):  # A wording may fail in any way at all; that is what the next is for.
             passed = False
         if passed:
             self.unsettled.remove(at)
@@ -133,7 +136,8 @@ class Trial:
             before.restore()
 
     def _left_same_state(self, step: Step, variables: dict[str, Any]) -> bool:
-        return stream_position() == step.random_position and all(
+        settings = stream_position(), current_session().options
+        return settings == (step.random_position, step.options) and all(
             holds_same(variables[self._spellings[name]], value, self.tolerance)
             for name, value in step.assigned.items()
             if name not in global_environment().variables

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from rlike.script.spelling import identifier
 from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, walk
@@ -37,13 +37,13 @@ def own_parts(node: Node) -> Iterator[Node]:
             pending += reversed(node.operands)
 
 
-def calls_to(names: Iterable[str], parts: Iterable[Node]) -> list[Call]:
+def calls_to(names: Collection[str], parts: Iterable[Node]) -> list[Call]:
     return [
         each for each in parts if isinstance(each, Call) and each.name in names and each.operands
     ]
 
 
-def names_assigned(node: Node, operators: Iterable[str] = ("<-", "=", "for")) -> list[str]:
+def names_assigned(node: Node, operators: Collection[str] = ("<-", "=", "for")) -> list[str]:
     roots = (root_of(each.operands[0]) for each in calls_to(operators, own_parts(node)))
     return list(dict.fromkeys(filter(None, roots)))
 
@@ -77,7 +77,7 @@ def text_in(node: Node | None) -> str | None:
 
 
 class Variables:
-    """Every variable of a script, in whichever function. `others` are those that it never assigns."""
+    """Every variable of a script. `others` get their values from elsewhere, as data sets do."""
 
     def __init__(self, statements: Iterable[Node], others: Iterable[str]) -> None:
         self.sources: dict[str, list[Node | None]] = defaultdict(list)
@@ -121,6 +121,15 @@ class Variables:
         numbers = [number for each in sources if (number := number_in(each)) is not None]
         are_whole = len(numbers) == len(sources) and all(each.is_integer() for each in numbers)
         return min(numbers) if are_whole else None
+
+    def has_numbered_rows(self, python_name: str) -> bool:
+        """Whether no data can give a frame row names such as NA.1, as picking rows by NA does."""
+        names = [name for name, each in self.python_names.items() if each == python_name]
+        sources = [each for name in names for each in self.sources[name] if each]
+        return bool(names) and not any(
+            isinstance(each, Symbol) or getattr(each, "name", "") in ("[", *self.sources)
+            for each in sources
+        )
 
     def functions(self, name: str) -> list[FunctionDef]:
         return [each for each in self.sources.get(name, ()) if isinstance(each, FunctionDef)]

@@ -136,7 +136,7 @@ class _Given(Promise):
 
 @lru_cache(maxsize=1024)
 def _call_at(code: CodeType, instruction: int) -> ast.Call | None:
-    first, last, start, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
+    _, last, _, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
     calls = _calls_in("".join(linecache.getlines(code.co_filename)))
     return calls.get((last, end))
 

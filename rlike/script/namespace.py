@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from rlike.base.programming.process import ScriptArguments
 from rlike.base.scratch import is_rehearsal
 from rlike.errors import RlikeError, UnsupportedError, did_you_mean
 from rlike.graphics.device import close_devices, log_pages, save_under_new_name
@@ -102,6 +104,11 @@ class Namespace:
         if global_environment().variables.pop(name, ABSENT) is ABSENT:
             raise RlikeError(f"the R code did not assign '{name}'")
         return from_r(value)
+
+    def command_args(self, trailing_only: bool = False) -> Any:
+        """R's `commandArgs`, of the words that this Python program was started with."""
+        current_session().state(ScriptArguments)[:] = [] if is_rehearsal() else sys.argv[1:]
+        return from_r(call_function("commandArgs", trailing_only))
 
     def keep_figures(self) -> None:
         """Keep each page that is drawn from now on, for `save_figures` or `show_figures`."""

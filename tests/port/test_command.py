@@ -66,6 +66,13 @@ def test_a_script_that_cannot_run_is_ported_unchecked(capsys):
     assert capsys.readouterr().out == "[1] 3\n"
 
 
+def test_a_line_that_is_not_r_becomes_a_comment(capsys):
+    Path("a.R").write_text("x <- 1\nthis is prose\nx\n")
+    assert main(["port", "a.R"]) == 1
+    assert "line 2: " in capsys.readouterr().out
+    assert "x = 1\n# Not R: this is prose\nshow(x)" in Path("a.py").read_text()
+
+
 def test_r_markdown_becomes_a_notebook():
     Path("a.Rmd").write_text("Words.\n\n```{r}\n1 + 1\n```\n\n```{r eval=FALSE}\nstop()\n```\n")
     assert main(["port", "a.Rmd", "-o", "a.ipynb"]) == 0

@@ -16,6 +16,11 @@ PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)
         ("e <- subset(d, x > 1)", 'e = d[d["x"] > 1]'),
         ("e <- d[d$x > 1, ]", 'e = R(d)[R(d["x"]) > 1, :]'),
         ("d$z <- log(d$x) / d$y", 'd["z"] = np.log(d["x"]) / d["y"]'),
+        ("e <- subset(d, x > 1, select = c(y))", 'e = d.loc[d["x"] > 1, ["y"]]'),
+        ("e <- transform(d, z = x - y)", 'e = d.assign(z=d["x"] - d["y"])'),
+        ("with(d, cor(x, y))", 'show(cor(d["x"], d["y"]))'),
+        ("f <- function() v; w <- f(); v[1] <- 0; w", "return deepcopy(v)"),
+        ("1; q(status = 2); 3", "raise SystemExit(2)"),
         ("w <- c(v, v) + v", "w = R(c(v, v)) + v"),
         ("w <- -2^2 + (v - 1)^2", "w = -2**2 + (v - 1) ** 2"),
         ("w <- v; w[1] <- 0", "w = v.copy()\nw[0] = 0"),
@@ -58,6 +63,20 @@ def test_the_trial_finds_a_fault_inside_a_function(ported):
 def test_a_function_does_not_change_its_callers_data(ported):
     code = "f <- function(d) { d$speed <- 0; d }\ne <- cars\nsum(f(e)$speed)\nsum(e$speed)"
     assert ported(code).output == "[1] 0\n[1] 770\n"
+
+
+def test_a_function_does_not_change_a_global_variable(ported):
+    code = "v <- c(1, 2)\nf <- function() { v[1] <- 0; v }\nw <- f()\nv"
+    assert ported(code).output == "[1] 1 2\n"
+
+
+def test_an_assignment_that_may_not_run_is_not_moved(ported):
+    assert len(ported("k <- 1\nz <- k > 0 && (k <- 2) > 0").left_as_r) == 1
+
+
+def test_a_function_of_several_lines_is_defined_once(ported):
+    result = ported("length(sapply(1:2, function(i) { j <- i; j }))")
+    assert result.script.count("def ") == 1
 
 
 def test_text_stays_text(ported):

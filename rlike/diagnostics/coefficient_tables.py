@@ -21,14 +21,14 @@ from rlike.display.coefficients import shared_decimals
 from rlike.errors import RlikeError
 from rlike.language import r_function, r_method, written
 from rlike.models.accessors import df_residual, get_call, nobs
+from rlike.models.choosing import chosen_positions
 from rlike.models.distributions import limit_labels, two_sided_p
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.generalized.profiles import confint_glm
-from rlike.models.generalized.summaries import summary_glm
+from rlike.models.generalized.summaries import GeneralizedSummary, summary_glm
 from rlike.models.likelihood import log_lik
 from rlike.models.linear import LinearFit
-from rlike.models.summaries import CoefficientSummary, summary_lm
-from rlike.models.term_effects import positions_of
+from rlike.models.summaries import CoefficientSummary, LinearSummary, summary_lm
 from rlike.models.uncertainty import intervals, standard_errors
 from rlike.numerics.arrays import NA, Floats, Objects
 from rlike.numerics.decimals import format_numbers, round_decimals
@@ -148,7 +148,7 @@ def _estimates_with_limits(
         table, columns = np.column_stack([values, table]), ["Estimate", *columns]
     if exponentiate:
         current_session().write("\nExponentiated Coefficients and Confidence Bounds\n")
-    rows = positions_of(parm, names, "coefficient")
+    rows = chosen_positions(parm, names, "coefficient")
     return Matrix.of(
         (np.exp(table) if exponentiate else table)[rows], [names[at] for at in rows], columns
     )
@@ -164,6 +164,7 @@ def sumary(object: Data) -> CoefficientSummary:
     def figure(value: float) -> str:
         return format_numbers(round_decimals(np.array([value]), places), nsmall=places)[0]
 
+    summary: LinearSummary | GeneralizedSummary
     if isinstance(fit, GeneralizedFit):
         summary, aliased = summary_glm(fit), 0  # faraway mentions them only for an lm.
         null, residual = fit.null_deviance, fit.residual_deviance

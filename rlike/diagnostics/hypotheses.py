@@ -20,13 +20,13 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import Formula, as_formula, call_function, one_of, r_function
 from rlike.models.accessors import coef, df_residual
 from rlike.models.analysis_of_variance import falls, model_lines
+from rlike.models.choosing import chosen_positions
 from rlike.models.distributions import f_tail
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.likelihood import log_lik
 from rlike.models.linear import LinearFit
 from rlike.models.multiple import MultipleFit
-from rlike.models.term_effects import positions_of
 from rlike.models.updating import update
 from rlike.numerics.arrays import NA, Floats
 from rlike.session import current_session
@@ -103,22 +103,7 @@ def linear_hypothesis(
         )
     chi_square, count = np.square(whiten(values, covariance)).sum(), len(rows)
 
-    is_linear = isinstance(fit, LinearFit) and not isinstance(fit, GeneralizedFit)
-    df = (
-        fit.residual_df if isinstance(fit, LinearFit) else fit.n_observations - len(estimates.names)
-    )
-    columns = {"Res.Df": np.array([df + count, df], float), "Df": np.array([NA, count])}
-    if isinstance(fit, LinearFit) and is_linear and vcov is None:
-        rise = chi_square * fit.dispersion
-        squares = fit.residual_deviance + np.array([rise, 0])
-        columns = {
-            "Res.Df": columns["Res.Df"],
-            "RSS": squares,
-            **columns,
-            "Sum of Sq": np.array([NA, rise]),
-        }
-    test = one_of("test", test or ("F" if is_linear else "Chisq"), Test)
-    columns |= _tested(test, np.array([chi_square]), np.array([count]), np.array([df]))
+    columns = _wald_columns(fit, estimates, chi_square, count, test, is_own_vcov=vcov is None)
     heading = [
         "\nLinear hypothesis test:",
         *(write_equation(*each, estimates.names) for each in zip(rows, constants, strict=True)),
@@ -131,6 +116,33 @@ def linear_hypothesis(
         "vcov": make_matrix(covariance, labels, labels),
     }
     return AnovaTable.from_r(to_r(AnovaTable.of(columns, ["1", "2"], heading)).with_attrs(attrs))
+
+
+def _wald_columns(
+    fit: Fit,
+    estimates: Estimates,
+    chi_square: float,
+    count: int,
+    test: Test | None,
+    is_own_vcov: bool,
+) -> dict[str, Floats]:
+    """The restricted model and the whole one. Sums of squares need the fit's own covariances."""
+    is_linear = isinstance(fit, LinearFit) and not isinstance(fit, GeneralizedFit)
+    df = (
+        fit.residual_df if isinstance(fit, LinearFit) else fit.n_observations - len(estimates.names)
+    )
+    columns = {"Res.Df": np.array([df + count, df], float), "Df": np.array([NA, count])}
+    if isinstance(fit, LinearFit) and is_linear and is_own_vcov:
+        rise = chi_square * fit.dispersion
+        squares = fit.residual_deviance + np.array([rise, 0])
+        columns = {
+            "Res.Df": columns["Res.Df"],
+            "RSS": squares,
+            **columns,
+            "Sum of Sq": np.array([NA, rise]),
+        }
+    test = one_of("test", test or ("F" if is_linear else "Chisq"), Test)
+    return columns | _tested(test, np.array([chi_square]), np.array([count]), np.array([df]))
 
 
 def _workings(matrix: Vector, constants: Floats, values: Floats, covariance: Floats) -> str:
@@ -216,7 +228,7 @@ def _change(fit: Fit, given: Data) -> Formula:
     if (texts := to_vector(given)).kind == "character" and "~" in texts.data[0]:
         return as_formula(texts)
     labels = fit.frame.terms.labels
-    dropped = (labels[at] for at in positions_of(given, labels, "term"))
+    dropped = (labels[at] for at in chosen_positions(given, labels, "term"))
     return as_formula(" - ".join([". ~ .", *dropped]))
 
 

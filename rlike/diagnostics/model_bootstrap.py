@@ -16,21 +16,21 @@ from rlike.inference.bootstrap import limits
 from rlike.inference.bootstrap.replicates import Bootstrap, boot
 from rlike.language import call_function, calling_environment, one_of, r_function, r_method
 from rlike.models.accessors import coef
+from rlike.models.choosing import chosen_positions
 from rlike.models.distributions import limit_labels
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit
-from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import NA, Floats, Ints, without_na
 from rlike.syntax import Call, parse_expression
 from rlike.values import (
     Data,
     Vector,
-    as_floats,
     character,
     double,
     make_frame,
     make_matrix,
     name_list,
+    to_floats,
     to_r,
 )
 
@@ -85,7 +85,7 @@ def boot_model(
     def statistic(_: Data, rows: Ints) -> Vector:
         other = refit(rows)
         is_whole = other.solution.rank == fit.solution.rank
-        return double(as_floats(to_r(f(other))) if is_whole else np.full(len(names), NA), names)
+        return double(to_floats(f(other)) if is_whole else np.full(len(names), NA), names)
 
     result = boot(np.zeros(fit.frame.n_rows), statistic, R)
     code = parse_expression(_INNER_CALL)
@@ -136,7 +136,7 @@ def _summary(object: Bootstrap, parm: Data = None, high_moments: bool = False) -
         columns["bootSkew"] = np.array([np.mean(each**3) for each in scores])
         columns["bootKurtosis"] = np.array([np.mean(each**4) - 3 for each in scores])
     names = statistic_names(object)
-    chosen = positions_of(parm, names, "statistic")
+    chosen = chosen_positions(parm, names, "statistic")
     rows = character(names[j] for j in chosen)
     table = make_frame([double(each[chosen]) for each in columns.values()], list(columns), rows)
     return Table.from_r(table.with_attrs({"class": character(["summary.boot", "data.frame"])}))
@@ -162,10 +162,10 @@ def _vcov(object: Bootstrap) -> Matrix:
 def _confint(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
 ) -> Matrix:
-    levels, names = np.sort(as_floats(to_r(level))), statistic_names(object)
+    levels, names = np.sort(to_floats(level)), statistic_names(object)
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise RlikeError("'level' must lie between 0 and 1")
-    chosen = positions_of(parm, names, "statistic")
+    chosen = chosen_positions(parm, names, "statistic")
     try:
         found = [_limits(object, column, levels, type) for column in chosen]
     except RlikeError:
@@ -199,7 +199,7 @@ def _estimates_with_limits(
     object: Bootstrap, parm: Data = None, level: Data = 0.95, type: IntervalType = "bca"
 ) -> Matrix:
     found = to_r(_confint(object, parm, level, type))
-    estimates = to_r(object.t0).data[positions_of(parm, statistic_names(object), "statistic")]
+    estimates = to_r(object.t0).data[chosen_positions(parm, statistic_names(object), "statistic")]
     rows, columns = found.attrs["dimnames"].data
     table = make_matrix(
         np.column_stack([estimates, found.array]), rows, ["Estimate", *columns.data]

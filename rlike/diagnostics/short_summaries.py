@@ -41,6 +41,7 @@ from rlike.values import (
     make_matrix,
     name_list,
     row_labels,
+    to_floats,
     to_r,
 )
 
@@ -108,7 +109,7 @@ def _deviances(fit: GeneralizedFit) -> str:
     )
     if fit.model_family.link not in ("log", "logit"):
         return text
-    table = np.column_stack([fit.estimates, as_floats(to_r(confint_glm(fit))).reshape(2, -1).T])
+    table = np.column_stack([fit.estimates, to_floats(confint_glm(fit)).reshape(2, -1).T])
     ratios = make_matrix(np.exp(table), fit.recipe.names, ["Estimate", *limit_labels(0.95)])
     return f"{text}\nExponentiated Coefficients and Confidence Bounds\n{render(ratios)}"
 

@@ -22,8 +22,8 @@ from rlike.inference.tails import (
     tail_areas,
 )
 from rlike.language import one_of, r_function
+from rlike.models.choosing import numeric_term, term_or_y
 from rlike.models.fit import Fit
-from rlike.models.numeric_terms import numeric_term, term_or_y
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.distributions.ranks import (
     kendall_cumulative,

@@ -27,7 +27,7 @@ class Decomposition:
         if self._weights is None:
             return values
         weighted = values.T * np.sqrt(self._weights)
-        return (weighted if self._weights.all() else weighted.compress(self._weights, -1)).T
+        return (weighted if self._weights.all() else weighted.compress(self._weights != 0, -1)).T
 
     def rotated(self, response: Floats) -> Floats:
         """Q'y."""

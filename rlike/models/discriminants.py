@@ -28,12 +28,12 @@ from rlike.numerics.design import Design
 from rlike.syntax import Argument, Call, Symbol
 from rlike.values import (
     Data,
-    as_floats,
     character,
     double,
     integer,
     make_factor,
     record,
+    to_floats,
     to_python,
     to_r,
 )
@@ -177,7 +177,7 @@ def _grouped(frame: ModelFrame, prior: Data) -> tuple[Recipe, Floats, Ints, Grou
     counts = np.bincount(classes.codes)
     if len(counts) < 2 or not x.shape[1]:
         raise RlikeError("discriminant analysis needs two classes or more, and a predictor")
-    shares = counts / len(x) if prior is None else as_floats(to_r(prior))
+    shares = counts / len(x) if prior is None else to_floats(prior)
     if len(shares) != len(counts) or not shares.min() > 0 or round(shares.sum(), 5) != 1:
         raise RlikeError(f"'prior' must be {len(counts)} positive numbers that sum to 1")
     means = np.array([x[classes.codes == at].mean(axis=0) for at in range(len(counts))])

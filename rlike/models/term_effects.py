@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rlike.display import Matrix
-from rlike.errors import RlikeError, did_you_mean
+from rlike.models.choosing import chosen_positions
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats
 from rlike.numerics.design import Design
 from rlike.numerics.reduction import triangle_of
-from rlike.values import Data, double, to_r, to_vector
+from rlike.values import Data, double, to_r
 
 
 class TermEffects(NamedTuple):
@@ -36,7 +35,7 @@ def term_effects(
 ) -> TermEffects:
     """With an intercept, each effect is measured from its mean over the fitted rows."""
     solution, all_labels = fit.solution, fit.frame.terms.labels
-    terms = positions_of(chosen, all_labels, "term")
+    terms = chosen_positions(chosen, all_labels, "term")
     means = fit.design.means() if fit.frame.terms.intercept else np.zeros(design.n_columns)
     assign, slopes = fit.recipe.assign[solution.kept], fit.estimates[solution.kept]
     values = np.zeros((design.n_rows, len(terms)), order="F")
@@ -54,23 +53,3 @@ def term_effects(
 def _spread(columns: Design, centre: Floats, root: Floats) -> Floats:
     narrow = triangle_of(root.T).T
     return columns.map_rows(lambda block: np.square((block - centre) @ narrow).sum(axis=1))
-
-
-def positions_of(chosen: Data, names: Sequence[str], noun: str) -> list[int]:
-    """Where some terms or coefficients are, given by name or by R's numbers. None is all."""
-    if chosen is None:
-        return list(range(len(names)))
-    vector = to_vector(chosen)
-    if vector.kind == "character":
-        for name in vector.data:
-            if name not in names:
-                raise RlikeError(f"the model has no {noun} '{name}'{did_you_mean(name, names)}")
-        return [names.index(name) for name in vector.data]
-    if vector.kind == "logical":
-        return np.flatnonzero(np.resize(vector.data, len(names))).tolist()
-    numbers = vector.data.tolist()
-    if vector.is_numeric and all(-len(names) <= number < 0 for number in numbers) and numbers:
-        return [position for position in range(len(names)) if -position - 1 not in numbers]
-    if not vector.is_numeric or not all(1 <= number <= len(names) for number in numbers):
-        raise RlikeError(f"a {noun} is chosen by its name, or its number from 1 to {len(names)}")
-    return [int(number) - 1 for number in numbers]

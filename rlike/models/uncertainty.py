@@ -9,10 +9,10 @@ import numpy as np
 from rlike.display import Matrix
 from rlike.language import disregards, r_function, r_method
 from rlike.models.accessors import coef, deviance, nobs
+from rlike.models.choosing import chosen_positions
 from rlike.models.distributions import half_width, limit_labels
 from rlike.models.fit import refuse_object
 from rlike.models.linear import LinearFit
-from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import NA, Floats
 from rlike.values import Data, to_r
 
@@ -75,6 +75,6 @@ def confint_lm(object: LinearFit, parm: Data = None, level: float = 0.95) -> Mat
 def intervals(
     estimates: Floats, errors: Floats, names: list[str], parm: Data, level: float, df: float
 ) -> Matrix:
-    chosen, width = positions_of(parm, names, "coefficient"), half_width(level, df)
+    chosen, width = chosen_positions(parm, names, "coefficient"), half_width(level, df)
     limits = estimates[chosen, None] + errors[chosen, None] * np.array([-width, width])
     return Matrix.of(limits, [names[j] for j in chosen], limit_labels(level))

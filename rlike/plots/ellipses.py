@@ -18,8 +18,8 @@ from rlike.graphics.page import Panel
 from rlike.graphics.results import Plotted
 from rlike.graphics.style import Style
 from rlike.language import r_function
+from rlike.models.choosing import chosen_positions
 from rlike.models.linear import LinearFit
-from rlike.models.term_effects import positions_of
 from rlike.numerics.arrays import Floats
 from rlike.plots.conditions import conditioned_variables
 from rlike.plots.identification import settings_of
@@ -78,7 +78,9 @@ def confidence_ellipse(
     fit, style = linear(model, "confidenceEllipse"), Style(pars, "grid", "l L")
     names, first = fit.kept_names, int(fit.frame.terms.intercept and fit.solution.rank > 2)
     chosen = (
-        [first, first + 1] if which_coef is None else positions_of(which_coef, names, "coefficient")
+        [first, first + 1]
+        if which_coef is None
+        else chosen_positions(which_coef, names, "coefficient")
     )
     if len(chosen) != 2 or max(chosen) >= len(names):
         raise RlikeError("a confidence ellipse needs two coefficients")

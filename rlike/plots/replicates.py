@@ -14,7 +14,7 @@ from rlike.graphics.page import Page
 from rlike.inference.bootstrap.intervals import chosen_columns
 from rlike.inference.bootstrap.replicates import Bootstrap
 from rlike.language import r_method
-from rlike.models.term_effects import positions_of
+from rlike.models.choosing import chosen_positions
 from rlike.plots.panels import FIT, REFERENCE, draw_each
 from rlike.values import Data, to_r
 
@@ -49,4 +49,4 @@ def _histograms(x: Bootstrap, parm: Data = None, layout: Data = None, **pars: Da
         current_panel().add(Lines(curve.x, curve.y, FIT))
         current_panel().upright(to_r(x.t0).data[column], REFERENCE)
 
-    return draw_each(list(positions_of(parm, names, "statistic")), histogram, layout)[1]
+    return draw_each(list(chosen_positions(parm, names, "statistic")), histogram, layout)[1]

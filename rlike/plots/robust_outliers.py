@@ -23,8 +23,8 @@ from rlike.graphics.marks import (
 from rlike.graphics.page import Panel
 from rlike.graphics.style import Style
 from rlike.language import r_function
+from rlike.models.choosing import term_or_y
 from rlike.models.fit import Fit
-from rlike.models.numeric_terms import term_or_y
 from rlike.numerics.arrays import Floats
 from rlike.robust.any_correlation import (
     CorrelationFunction,

@@ -10,8 +10,8 @@ from rlike.errors import RlikeError, UnsupportedError
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.graphics.coordinates import is_formula
 from rlike.language import as_formula, written
+from rlike.models.choosing import numeric_term
 from rlike.models.fit import Fit
-from rlike.models.numeric_terms import numeric_term
 from rlike.numerics.arrays import Bools, Floats, Ints
 from rlike.numerics.order_statistics import mad
 from rlike.syntax import deparse

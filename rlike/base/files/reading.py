@@ -17,7 +17,7 @@ from rlike.base.frames.column_names import checked_names
 from rlike.base.frames.columns import column_positions
 from rlike.base.frames.construction import FROM_THE_COLUMNS, with_row_names
 from rlike.base.frames.factors import as_factor
-from rlike.base.frames.pandas_results import returning_pandas
+from rlike.base.vectors.python_results import returning_pandas
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.session import current_session

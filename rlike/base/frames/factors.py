@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rlike.base.frames.pandas_results import returning_pandas
+from rlike.base.vectors.python_results import returning_pandas
 from rlike.errors import RlikeError, did_you_mean
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Bools, Ints, is_plain_nan

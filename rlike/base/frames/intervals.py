@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from rlike.base.frames.factors import code_as_factor
-from rlike.base.frames.pandas_results import returning_pandas
+from rlike.base.vectors.python_results import returning_pandas
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats, Ints

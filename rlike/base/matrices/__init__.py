@@ -2,9 +2,9 @@
 
 from rlike.base.matrices import binding, distances, products, scaling, solving, spectra
 from rlike.base.matrices.covariance import cov, sd, var
-from rlike.base.vectors.r_vector import by_row_for_python
+from rlike.base.vectors.python_results import returning_rows
 
-scale = by_row_for_python(scaling.scale)
-mahalanobis = by_row_for_python(solving.mahalanobis)
+scale = returning_rows(scaling.scale)
+mahalanobis = returning_rows(solving.mahalanobis)
 
 __all__ = ["cov", "mahalanobis", "scale", "sd", "var"]

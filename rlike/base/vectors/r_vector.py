@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
-from typing import Any, ParamSpec
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rlike.base.vectors import quantiles, sequences
 from rlike.base.vectors.combine import combine
 from rlike.display import Matrix, as_result, render
 from rlike.language import checked
 from rlike.syntax import Call, Node, call
 from rlike.values import Data, Value, Vector, double, spell, to_python, to_r
 
-Parameters = ParamSpec("Parameters")
 _MOST_ENTRIES_IN_A_REPR = 2_000
 
 
@@ -61,7 +56,8 @@ class RVector(np.ndarray[Any, Any]):
         return render(self).removesuffix("\n")
 
 
-def _for_user(value: Value) -> Any:
+def as_array_result(value: Value) -> Any:
+    """As `as_result`, but a bare vector is an `RVector` and any matrix a `Matrix`."""
     if not isinstance(value, Vector) or value.kind == "list":
         return as_result(value)
     if value.is_matrix:
@@ -70,31 +66,6 @@ def _for_user(value: Value) -> Any:
         return as_result(value)
     dtype = object if value.kind == "character" else None
     return np.array(to_python(value), dtype, ndmin=1).view(RVector)
-
-
-def for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, Any]:
-    """A function that gives R values, made to give NumPy and pandas ones that print as in R."""
-
-    @functools.wraps(function)
-    def convert(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Any:
-        return _for_user(function(*args, **kwargs))
-
-    return checked(convert)
-
-
-def by_row_for_python(function: Callable[Parameters, Value]) -> Callable[Parameters, Any]:
-    """As `for_python`, where the result has a row for each of `x` and so takes the index of `x`."""
-
-    @functools.wraps(function)
-    def convert(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Any:
-        result = _for_user(function(*args, **kwargs))
-        x: Data = args[0] if args else kwargs["x"]
-        is_indexed = all(isinstance(each, pd.Series | pd.DataFrame) for each in (x, result))
-        if is_indexed and len(result) == len(x):
-            result.index = x.index
-        return result
-
-    return checked(convert)
 
 
 def _as_typed(value: Data) -> Data:
@@ -110,13 +81,7 @@ def c(*values: Data, **named: Data) -> Any:
     """
     given = [*values, *named.values()]
     parts = [to_r([None] if value is None else _as_typed(value)) for value in given]
-    result = _for_user(combine(parts, [None] * len(values) + list(named)))
+    result = as_array_result(combine(parts, [None] * len(values) + list(named)))
     if isinstance(result, RVector):
         result._is_listed = len(result) == len(values)
     return result
-
-
-seq = for_python(sequences.seq)
-rep = for_python(sequences.rep)
-quantile = for_python(quantiles.quantile)
-fivenum = for_python(quantiles.fivenum)

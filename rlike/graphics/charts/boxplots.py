@@ -200,7 +200,7 @@ def _groups(
             return [Variable("1", response.values)], style
         return _by_factors(response, factors, style, upright)
     samples = [to_vector(sample) for sample in given]
-    if samples[0].kind == "list" or len(samples[0].dim or ()) == 2:
+    if samples[0].kind == "list" or samples[0].is_matrix:
         return columns_of(samples[0]), style
     return [Variable(str(number), sample) for number, sample in enumerate(samples, 1)], style
 

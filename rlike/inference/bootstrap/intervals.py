@@ -42,6 +42,17 @@ class _Estimates(NamedTuple):
         return _Estimates(_applied(h, t0)[0], _applied(h, self.t), variance, variances, self.usable)
 
 
+def _wanted_kinds(given: list[IntervalType] | IntervalType, has_influence: bool) -> list[str]:
+    """The intervals asked for, in R's order. "all" leaves out BCa if it cannot be had."""
+    types = {
+        one_of("type", each, IntervalType)
+        for each in ([given] if isinstance(given, str) else given)
+    }
+    if "all" in types:
+        return [each for each in WORDINGS if each != "bca" or has_influence]
+    return [each for each in WORDINGS if each in types]
+
+
 def _applied(function: Transform, values: Floats) -> Floats:
     return values if function is None else numbers_in(function(values), "the transformation")
 
@@ -70,9 +81,7 @@ def boot_ci(
     call = shown_call(boot_ci, locals())
     if not isinstance(boot_out, Bootstrap):
         raise RlikeError("'boot.out' must be a result of boot()")
-    types = {
-        one_of("type", each, IntervalType) for each in ([type] if isinstance(type, str) else type)
-    }
+    wanted = _wanted_kinds(type, has_influence=boot_out.sim != "parametric" or L is not None)
     levels, columns = numbers_in(conf, "conf"), chosen_columns(index, boot_out.t.shape[1])
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise RlikeError("'conf' must lie between 0 and 1")
@@ -89,9 +98,6 @@ def boot_ci(
             return limits.weight_influence(boot_out, columns[0])
         return limits.regression_influence(boot_out, plain.t, plain.usable)
 
-    wanted = [each for each in WORDINGS if each in types or "all" in types]
-    if "all" in types and boot_out.sim == "parametric" and L is None:
-        wanted.remove("bca")
     estimates = plain.transformed(h, hdot)
     stated = None if var_t0 is None else estimates.variance
     found = {kind: _limits(kind, estimates, levels, stated, influence) for kind in wanted}

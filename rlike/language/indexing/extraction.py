@@ -149,7 +149,7 @@ def frame_cells(frame: Vector) -> Vector:
 
 def _from_frame(frame: Vector, indices: Sequence[Value], drop: bool | None) -> Value:
     if len(indices) == 1:
-        if isinstance(indices[0], Vector) and len(indices[0].dim or ()) == 2:
+        if isinstance(indices[0], Vector) and indices[0].is_matrix:
             return extract(frame_cells(frame), indices)
         return _columns(frame, indices[0])
     if len(indices) > 2:

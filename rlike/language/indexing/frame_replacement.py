@@ -68,7 +68,7 @@ def replace_in_frame(frame: Vector, indices: Sequence[Value], value: Value) -> V
     """`frame[indices] <- value`."""
     if len(indices) > 2:
         raise RlikeError(f"incorrect number of subscripts: {len(indices)} for a data frame")
-    if len(indices) == 1 and isinstance(indices[0], Vector) and len(indices[0].dim or ()) == 2:
+    if len(indices) == 1 and isinstance(indices[0], Vector) and indices[0].is_matrix:
         return _with_cells(frame, indices[0], as_vector(value))
     rows, columns = indices if len(indices) == 2 else (ALL, indices[0])
     if rows is not ALL:

@@ -19,11 +19,11 @@ import numpy as np
 from rlike.display import Matrix, NamedVector
 from rlike.errors import RlikeError
 from rlike.language import matched_call, one_of, r_method
+from rlike.models.choosing import chosen_positions
 from rlike.models.distributions import half_width, limit_labels
 from rlike.models.generalized.analysis_of_deviance import rao_score
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.generalized.fitting import checked_score
-from rlike.models.term_effects import positions_of
 from rlike.models.uncertainty import standard_errors
 from rlike.numerics.arrays import NA, Floats
 from rlike.numerics.smoothing.cubic_splines import fmm_spline
@@ -43,7 +43,7 @@ def confint_glm(
 ) -> Any:
     """Profile-likelihood intervals for the coefficients in `parm`; one alone gives a vector."""
     names, test = object.recipe.names, one_of("test", test, Test)
-    chosen, reach = positions_of(parm, names, "coefficient"), half_width(level, math.inf)
+    chosen, reach = chosen_positions(parm, names, "coefficient"), half_width(level, math.inf)
     if not object.dispersion > 0:
         raise RlikeError("the likelihood of a perfect fit cannot be profiled")
     # For the grid, R counts aliased coefficients and rows of zero weight.

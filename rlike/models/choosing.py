@@ -1,12 +1,36 @@
-"""One numeric variable of a fit, to set against its response."""
+"""The terms or coefficients that a user picks, by name or by number."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from rlike.errors import RlikeError, did_you_mean
 from rlike.formulas.frame import ModelFrame
 from rlike.models.fit import Fit
 from rlike.syntax import Symbol, deparse, parse_expression
-from rlike.values import Data
+from rlike.values import Data, to_vector
+
+
+def chosen_positions(chosen: Data, names: Sequence[str], noun: str) -> list[int]:
+    """Where some terms or coefficients are, given by name or by R's numbers. None is all."""
+    if chosen is None:
+        return list(range(len(names)))
+    vector = to_vector(chosen)
+    if vector.kind == "character":
+        for name in vector.data:
+            if name not in names:
+                raise RlikeError(f"the model has no {noun} '{name}'{did_you_mean(name, names)}")
+        return [names.index(name) for name in vector.data]
+    if vector.kind == "logical":
+        return np.flatnonzero(np.resize(vector.data, len(names))).tolist()
+    numbers = vector.data.tolist()
+    if vector.is_numeric and all(-len(names) <= number < 0 for number in numbers) and numbers:
+        return [position for position in range(len(names)) if -position - 1 not in numbers]
+    if not vector.is_numeric or not all(1 <= number <= len(names) for number in numbers):
+        raise RlikeError(f"a {noun} is chosen by its name, or its number from 1 to {len(names)}")
+    return [int(number) - 1 for number in numbers]
 
 
 def numeric_term(frame: ModelFrame, term: str | None) -> str:

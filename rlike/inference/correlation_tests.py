@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import field
 from typing import ClassVar
 
 import numpy as np
@@ -42,8 +43,8 @@ _TIES = "Cannot compute exact p-value with ties"
 class CorTest(HTest):
     """A test of a correlation."""
 
-    statistic: NamedNumber
-    estimate: NamedNumber
+    statistic: NamedNumber = field(kw_only=True)
+    estimate: NamedNumber = field(kw_only=True)
 
     r_components: ClassVar[tuple[str, ...]] = (
         *("statistic", "parameter", "p.value", "estimate", "null.value", "alternative"),

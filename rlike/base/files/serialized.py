@@ -13,7 +13,7 @@ from rlike.base.atomic_files import replacing
 from rlike.base.files.datasets import with_proper_row_names
 from rlike.base.files.sources import existing_file
 from rlike.base.frames.columns import written_names
-from rlike.base.frames.pandas_results import returning_pandas
+from rlike.base.vectors.python_results import returning_pandas
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, Environment, calling_environment, r_function
 from rlike.numerics.arrays import NA

@@ -9,11 +9,19 @@ from rlike.language.control import name_in
 from rlike.language.environment import ABSENT, Environment
 from rlike.language.evaluator import Invisible, arguments_of, value_of
 from rlike.language.forms import operands, special_form
-from rlike.language.indexing.index_forms import Draft, single_cell, subscripts
+from rlike.language.indexing.index_forms import Draft, cells_to_write, subscripts
 from rlike.language.indexing.replacement import replace, replace_one
 from rlike.language.library import BASE, global_environment
 from rlike.syntax import Argument, Call, Constant, Inline, Node, Symbol
 from rlike.values import Value, Vector, r_list, spell
+
+_HELD_AS_THEY_ARE = {
+    "logical": ("logical",),
+    "integer": ("integer", "logical"),
+    "double": ("double", "integer", "logical"),
+    "character": ("character",),
+    "list": ("list",),
+}
 
 
 @special_form("<-", "=", "<<-")
@@ -89,14 +97,14 @@ def _assign_cell(target: Call, name: str, value: Any, env: Environment, home: En
     indices = subscripts(arguments_of(target, env)[1:])[0]
     is_entry = target.name == "[[" and vector.kind == "list" and value is not None
     entry = r_list([value]) if is_entry else value
-    fits = type(entry) is Vector and entry.kind == vector.kind and len(entry.data) == 1
-    cell = single_cell(vector, indices) if fits else None
-    if cell is None:
+    fits = type(entry) is Vector and entry.kind in _HELD_AS_THEY_ARE[vector.kind]
+    is_simple = fits and (target.name == "[" or len(indices) == len(entry.data) == 1)
+    cells = cells_to_write(vector, indices, len(entry.data)) if is_simple else None
+    if cells is None:
         replacer = replace if target.name == "[" else replace_one
         home.assign(name, replacer(home.lookup(name), indices, value))
         return True
     if not (type(held) is Draft and held.is_private):
-        vector = Vector(vector.kind, vector.data.copy(), vector.attrs)
-        home.variables[name] = Draft(vector, home)
-    vector.data[cell] = entry.data[0]
+        held = home.variables[name] = Draft(vector, home)
+    held.write(cells, entry)
     return True

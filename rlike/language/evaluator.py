@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
+from itertools import repeat
 from typing import Any, ClassVar
 
 import numpy as np
 
 from rlike.errors import RlikeError, Span
 from rlike.language.environment import ABSENT, Arguments, Dots, Environment, Promise
-from rlike.language.library import EVERY_FUNCTION, missing_function
+from rlike.language.library import DATA_SETS, EVERY_FUNCTION, missing_function
 from rlike.syntax import Argument, Call, Constant, FunctionDef, Inline, Node, Symbol
 from rlike.values import Opaque, Vector, class_of, from_node, is_string, to_r
 
@@ -182,7 +183,7 @@ def _symbol_value(symbol: Symbol, env: Environment) -> Any:
 
 def visible_function(name: str, env: Environment | None) -> Function | None:
     """The nearest function of this name. Other values of the name are passed over, as in R."""
-    while env is not None:
+    while env is not None and env is not DATA_SETS:
         found = env.variables.get(name)
         if found is not None:
             if isinstance(found, Function):
@@ -239,7 +240,7 @@ def call_function(function: Any, /, *values: Any, **named: Any) -> Any:
     frame = current_frame.get()
     env = frame.caller if frame else EVERY_FUNCTION
     arguments: Arguments = []
-    for name, value in [*((None, value) for value in values), *named.items()]:
+    for name, value in (*zip(repeat(None), values), *named.items()):
         if isinstance(value, Dots):
             arguments += value.arguments
         else:

@@ -65,6 +65,10 @@ class Fit(Record):
         return f"  ({count} observation{'s' * (count > 1)} deleted due to missingness)\n"
 
     def component_names(self) -> tuple[str, ...]:
+        return self._present_components
+
+    @cached_property
+    def _present_components(self) -> tuple[str, ...]:
         absent = self.absent_components()
         present = (name for name in self.components if name not in absent)
         return tuple(dict.fromkeys([*present, *self.added]))

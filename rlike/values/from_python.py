@@ -129,10 +129,16 @@ class LazyFrame(Vector):
 def _from_pandas_frame(frame: pd.DataFrame) -> Vector:
     # Under copy-on-write a shallow copy is a snapshot: the caller's next write makes its own copy.
     snapshot = frame.copy(deep=False)
-    names = [str(name) for name in snapshot.columns.tolist()]
+    names = [str(name) for name in _listed(frame.columns)]
     return LazyFrame(
         partial(_pandas_column, snapshot), frame_attrs(names, RowNames(snapshot.index))
     )
+
+
+def _listed(index: pd.Index) -> list[Any]:
+    if isinstance(index.array, pd.arrays.ArrowStringArray) and not index.hasnans:
+        return index.array.__arrow_array__().to_pylist()  # Seven times as quick as `tolist`.
+    return index.tolist()
 
 
 def _pandas_column(frame: pd.DataFrame, position: int) -> Vector:
@@ -189,7 +195,7 @@ def _from_column(column: Any, owner: object = None) -> Vector:
 def _level_labels(categories: pd.Index) -> Objects:
     from rlike.values.coercion import as_strings  # It converts records with `to_r`.
 
-    labels = categories.tolist()
+    labels = _listed(categories)
     if all(isinstance(label, str) for label in labels):
         return object_array(labels)
     are_integers = all(type(label) is int and abs(label) < 2**31 for label in labels)

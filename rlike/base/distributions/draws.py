@@ -15,7 +15,7 @@ from rlike.base.distributions.elementwise import numeric_argument
 from rlike.base.vectors.operands import count_operand, recycled
 from rlike.errors import warn
 from rlike.language import r_function
-from rlike.numerics.arrays import NA, Bools, Floats, has_na
+from rlike.numerics.arrays import NA, Bools, Floats, greatest, has_na
 from rlike.numerics.random.binomial import binomials
 from rlike.numerics.random.exponential import exponential, exponentials
 from rlike.numerics.random.gamma import betas, gamma, normal
@@ -73,7 +73,7 @@ def _is_positive(values: Floats) -> Bools:
 def _as_counts(drawn: Floats) -> NDArray[Any]:
     if has_na(drawn):
         return np.where(np.isnan(drawn), NA, drawn)
-    return drawn.astype(np.int64) if drawn.max(initial=0) < 2**31 else drawn
+    return drawn.astype(np.int64) if not len(drawn) or greatest(drawn) < 2**31 else drawn
 
 
 @r_function("runif", package="stats")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from rlike.errors import RlikeError
 from rlike.language.binder import apply_method, is_object, methods_for
 from rlike.language.control import name_in
@@ -12,7 +14,8 @@ from rlike.language.evaluator import arguments_of, value_of
 from rlike.language.forms import operands, special_form
 from rlike.language.indexing.extraction import component, extract, extract_one
 from rlike.language.indexing.replacement import replace, replace_component, replace_one
-from rlike.language.indexing.subscripts import ALL
+from rlike.language.indexing.subscripts import ALL, axis_positions, grid_positions
+from rlike.numerics.arrays import Ints, least
 from rlike.syntax import Call, Constant, Symbol
 from rlike.values import Vector, as_kind, as_vector
 
@@ -24,11 +27,21 @@ class Draft(Promise):
     changed in place instead, until the variable is first read as a whole.
     """
 
-    __slots__ = ("is_private",)
+    __slots__ = ("_room", "is_private")
 
     def __init__(self, vector: Vector, env: Environment) -> None:
-        super().__init__(None, env, vector)
+        self._room = vector.data.copy()
+        super().__init__(None, env, Vector(vector.kind, self._room, vector.attrs))
         self.is_private = True
+
+    def write(self, cells: int | Ints, entries: Vector) -> None:
+        """Replace some cells, or add one at the end. Doubling the room makes that cheap."""
+        length = len(self.value.data)
+        if type(cells) is int and cells == length:
+            if length == len(self._room):
+                self._room = np.resize(self._room, 2 * length + 1)
+            self.value = Vector(self.value.kind, self._room[: length + 1])
+        self._room[cells] = entries.data[0] if type(cells) is int else entries.data
 
     def force(self) -> Any:
         self.is_private = False
@@ -45,6 +58,18 @@ def single_cell(vector: Vector, indices: list[Any]) -> int | None:
         return None
     row, column = map(_single_position, indices, shape)
     return None if row is None or column is None else row + column * shape[0]
+
+
+def cells_to_write(vector: Vector, indices: list[Any], count: int) -> int | Ints | None:
+    """Where `count` entries go, if it is a single cell or else a block of a matrix."""
+    if count == 1 and len(indices) == 1:
+        return _single_position(indices[0], len(vector.data) + (not vector.attrs))
+    if count == 1 and (cell := single_cell(vector, indices)) is not None:
+        return cell
+    if len(indices) != 2 or not vector.is_matrix:
+        return None
+    cells = grid_positions(axis_positions(vector, indices), vector.dim or ())
+    return cells if len(cells) and count in (1, len(cells)) and least(cells) >= 0 else None
 
 
 def _single_position(index: Any, extent: int) -> int | None:
@@ -98,7 +123,10 @@ def _select(call: Call, env: Environment) -> Any:
             return vector.data[cell]
         return Vector(vector.kind, vector.data[cell : cell + 1].copy())
     if call.name == "[":
-        return extract(target.force(), indices, options.get("drop"))
+        part = extract(vector, indices, options.get("drop"))
+        if target.value is ABSENT and np.may_share_memory(part.data, vector.data):
+            target.force()
+        return part
     return extract_one(target.force(), indices, options.get("exact", True))
 
 

@@ -22,13 +22,18 @@ def binomial(stream: RandomStream, size: float, prob: float) -> float:
     """One draw."""
     p = min(prob, 1 - prob)
     if size * p >= _INVERSION_MEAN:
-        return binomials(stream, 1, np.array([size], float), np.array([prob])).item()
-    drawn = inversion.inverted_once(stream.uniform(), _cumulative(size, p, size)) if size * p else 0
+        drawn = stream.accepted(1, 2, _Envelope(size, p).attempt).item()
+    elif size * p:
+        drawn = inversion.inverted_once(stream.uniform(), _cumulative(size, p, size))
+    else:
+        drawn = 0
     return size - drawn if prob > 0.5 else drawn
 
 
 def binomials(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Floats:
     """`count` draws, for size >= 1 and 0 < prob < 1, each given once or once per draw."""
+    if count == 1:
+        return np.array([binomial(stream, size.item(), prob.item())], float)
     p = np.minimum(prob, 1 - prob)
     inverted = size * p < _INVERSION_MEAN
     if inverted.all():

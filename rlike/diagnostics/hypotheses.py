@@ -195,7 +195,8 @@ def _match_coefs(model: Data, pattern: str) -> Vector:
 def _sequence(first: Data, others: Sequence[Data], verb: str) -> list[Fit]:
     """Each model is given whole, or as a change to the one before: a formula, or terms to drop."""
     fits = [_model(first, verb)]
-    for given in others or [". ~ 1"]:
+    is_bare = verb == "waldtest" and not fits[0].frame.terms.intercept
+    for given in others or [". ~ 1 - 1" if is_bare else ". ~ 1"]:
         last = fits[-1]
         if not isinstance(given, Fit):
             given = update(last, _change(last, given))
@@ -251,7 +252,11 @@ def waldtest(object: Data, *others: Data, vcov: Data = None, test: Test = "F") -
 
 def _nested_wald(pair: Sequence[Fit], vcov: Data) -> float:
     smaller, larger = sorted(pair, key=df_residual, reverse=True)
-    estimates, shared = Estimates.of(larger, vcov), set(Estimates.of(smaller).names)
+    is_empty = isinstance(smaller, LinearFit) and not smaller.solution.rank
+    estimates, shared = (
+        Estimates.of(larger, vcov),
+        set(() if is_empty else Estimates.of(smaller).names),
+    )
     if not shared < set(estimates.names):
         raise RlikeError("the models are not nested: one must have all the other's coefficients")
     return estimates.wald(np.flatnonzero([name not in shared for name in estimates.names]))

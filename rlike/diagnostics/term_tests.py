@@ -88,6 +88,8 @@ def car_anova(
         raise RlikeError("the terms of a linear model are tested by F; leave 'test.statistic' out")
     if not fit.residual_df:
         raise RlikeError("residual df = 0")
+    if is_aliased and fit.frame.offset is not None:
+        warn("with aliased coefficients car forgets the offset, so this table differs from R's")
     if fit.solution.rss <= _NEGLIGIBLE * np.square(fit.solution.effects).sum():
         raise RlikeError("residual sum of squares is 0 (within rounding error)")
     if white_adjust or vcov is not None:

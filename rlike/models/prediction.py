@@ -160,7 +160,9 @@ def _in_total(
     if not se:
         return [result]
     errors = to_r(cases.labelled(np.sqrt(variances)))
-    is_unnamed = len(errors) == 1 or (cases.names is None and fit.working_weights is None)
+    # R loses the names wherever it drops a matrix of one row or one column to a vector.
+    is_dropped = len(errors) == 1 or fit.solution.rank == 1
+    is_unnamed = is_dropped or (cases.names is None and fit.working_weights is None)
     return [result, UnnamedInR.from_r(errors) if is_unnamed else NamedVector.from_r(errors)]
 
 

@@ -148,7 +148,11 @@ def _by_group(
 
     def draw(level: str) -> None:
         sample = double(response.numbers[groups[level]], names.take(groups[level]))
-        labels = {"main": f"{title} = {level}", "ylab": response.name, "ylim": limits}
+        labels: dict[str, Any] = {
+            "main": f"{title} = {level}",
+            "ylab": response.name,
+            "ylim": limits,
+        }
         qq_plot(sample, distribution, **labels | options)
 
     return invisibly(Plotted(draw_each(list(groups), draw, layout)[1], None))

@@ -151,7 +151,7 @@ def test_cases_of_leverage_one_are_left_out_with_a_warning(motors):
         (lambda fit: fit.update(subset="1:3").plot(), RlikeError, "degrees of freedom"),
         (lambda fit: fit.fitted_lines(by="cyl"), RlikeError, "not a variable of the model"),
         (lambda fit: fit.qq_plot(id={"labels": ["a"]}), RlikeError, "32 points but 1 labels"),
-        (lambda fit: fit.av_plots(ellipse=True), UnsupportedError, "'ellipse'"),
+        (lambda fit: fit.av_plots(type="Wang"), UnsupportedError, "'type'"),
         (lambda fit: fit.cr_plots(smooth={"k": 3}), UnsupportedError, "'k'"),
         (lambda fit: rlike.av_plots([1, 2]), RlikeError, 'class "lm"'),
     ],

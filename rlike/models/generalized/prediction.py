@@ -43,7 +43,7 @@ def predict_glm(
         with np.errstate(all="ignore"):
             values = _holding(values, family.linkinv(eta))
             errors = (
-                _holding(errors, to_r(errors).data * np.abs(family.mu_eta(eta))) if se_fit else None
+                _holding(values, to_r(errors).data * np.abs(family.mu_eta(eta))) if se_fit else None
             )
     return Prediction(values, errors, residual_scale=scale) if se_fit else values
 

@@ -26,9 +26,9 @@ class Printed(Drawn):
     def _ipython_display_(self) -> None:
         from IPython.display import publish_display_data
 
-        publish_display_data({"text/plain": repr(self)})  # type: ignore[no-untyped-call]
+        publish_display_data({"text/plain": repr(self)})
         if image := self._repr_png_():
-            publish_display_data({"image/png": image})  # type: ignore[no-untyped-call]
+            publish_display_data({"image/png": image})
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -110,7 +111,7 @@ def _for(call: Call, env: Environment) -> Any:
         items = character(as_strings(items))
     kind, data = items.kind, items.data
     entries = data if kind == "list" else (Vector(kind, data[i : i + 1]) for i in range(len(data)))
-    return _loop((env.assign(name, entry) for entry in entries), body, env)  # type: ignore[func-returns-value]
+    return _loop(map(functools.partial(env.assign, name), entries), body, env)
 
 
 @special_form("while")

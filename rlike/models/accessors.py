@@ -46,7 +46,12 @@ def _with_excluded_rows(model: Data, values: Vector | None) -> Any:
 @disregards("digits")
 def coef(object: Data, complete: bool = True) -> NamedVector:
     """The coefficients of a model. Aliased ones are NA, or are left out unless `complete`."""
-    values = part_of(object, "coefficients", "coef")
+    return stored_coefficients(object, complete)
+
+
+def stored_coefficients(model: Data, complete: bool) -> NamedVector:
+    """The default of `coef`, for the methods that only change an argument."""
+    values = part_of(model, "coefficients", "coef")
     if not complete and values is not None and values.dim is None:
         values = values.take(np.flatnonzero(~values.is_na()))
     return as_result(values)

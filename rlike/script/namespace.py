@@ -128,7 +128,7 @@ class Namespace:
             from IPython.display import display
 
             for page in log_pages().changed():
-                display(page)  # type: ignore[no-untyped-call]
+                display(page)
 
 
 R = Namespace()

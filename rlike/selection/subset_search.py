@@ -130,7 +130,7 @@ class _Nodes(NamedTuple):
     bounds: Floats
 
     def take(self, which: Bools | slice) -> _Nodes:
-        return _Nodes(*(part[which] for part in self))  # type: ignore[arg-type]
+        return _Nodes._make(part[which] for part in self)
 
 
 def exhaustive(columns: Columns, leaders: Leaders, report: Callable[[str], None]) -> None:

@@ -11,12 +11,12 @@ from lark import Token, Transformer
 from rlike.errors import ParseError, Source, Span, UnsupportedError
 from rlike.numerics.arrays import NA
 from rlike.syntax.names import unquote
-from rlike.syntax.nodes import Argument, Call, Constant, FunctionDef, Node, Symbol
+from rlike.syntax.nodes import Argument, Call, Constant, FunctionDef, LiteralKind, Node, Symbol
 
 # The parser is shared between threads; the text being parsed is not.
 current_source: ContextVar[Source] = ContextVar("source")
 
-_LITERALS: dict[str, tuple[Any, str]] = {
+_LITERALS: dict[str, tuple[Any, LiteralKind]] = {
     "TRUE": (1.0, "logical"),
     "FALSE": (0.0, "logical"),
     "NA": (NA, "logical"),

@@ -7,7 +7,7 @@ A sum of thousands of terms is thousands of nodes deep, so the walks here do not
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rlike.errors import Span
 
@@ -30,12 +30,15 @@ class Symbol(Node):
         self.span = span
 
 
+LiteralKind: TypeAlias = Literal["logical", "integer", "double", "character", "NULL"]
+
+
 class Constant(Node):
-    """A literal. `kind` is "logical", "integer" or "double" (a float), "character" or "NULL"."""
+    """A literal. The value of a logical or an integer is a float, as that of a double is."""
 
     __slots__ = ("evaluated", "kind", "value")
 
-    def __init__(self, value: Any, kind: str, span: Span | None = None) -> None:
+    def __init__(self, value: Any, kind: LiteralKind, span: Span | None = None) -> None:
         self.value = value
         self.kind = kind
         self.span = span

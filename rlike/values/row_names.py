@@ -72,7 +72,7 @@ class RowNames(Vector):
     def data(self) -> Objects:  # type: ignore[override]
         labels = self.labels
         if isinstance(labels, np.ndarray) and labels.dtype == object:
-            return labels  # type: ignore[return-value]
+            return labels.astype(object, copy=False)
         numbers = labels if isinstance(labels, range) else labels.tolist()
         return np.fromiter(map(str, numbers), dtype=object, count=len(labels))
 

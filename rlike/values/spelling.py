@@ -35,7 +35,7 @@ def from_node(node: Node) -> Value:
         return node
     if node.kind == "character":
         return character([node.value])
-    return None if node.kind == "NULL" else Vector(node.kind, np.array([node.value]))  # type: ignore[arg-type]
+    return None if node.kind == "NULL" else Vector(node.kind, np.array([node.value]))
 
 
 def spell(value: Value) -> Node:

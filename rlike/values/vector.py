@@ -162,7 +162,7 @@ class Vector:
         """The entries at positions from 0, with the given attributes. -1 gives NA."""
         data = self.data
         if len(positions) and least(positions) < 0:
-            data = np.append(data, None if data.dtype == object else NA)  # type: ignore[arg-type]
+            data = np.append(data, np.array([None if data.dtype == object else NA]))
         return Vector(self.kind, data[positions], attrs)
 
     def element_attrs(self) -> dict[str, Any]:

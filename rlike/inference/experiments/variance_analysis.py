@@ -22,7 +22,7 @@ from rlike.display.coefficients import summary_digits
 from rlike.errors import UnsupportedError
 from rlike.inference.experiments.term_parts import Parts, term_parts
 from rlike.language import Formula, disregards, r_function, r_method
-from rlike.models.accessors import coef
+from rlike.models.accessors import stored_coefficients
 from rlike.models.analysis_of_variance import term_sums
 from rlike.models.distributions import f_tail
 from rlike.models.linear import LinearFit
@@ -203,7 +203,7 @@ def _render_summary(listing: Vector, style: PrintStyle) -> str:
 @r_method("coef", on=AovFit)
 def coef_aov(object: AovFit, complete: bool = False) -> Any:
     """The coefficients. Unlike those of `lm`, the aliased are left out unless `complete`."""
-    return coef.__wrapped__(object, complete)  # type: ignore[attr-defined]
+    return stored_coefficients(object, complete)
 
 
 @r_method("vcov", on=AovFit)

@@ -16,12 +16,12 @@ import rlike
 from rlike.errors import RlikeError
 from rlike.language import Builtin
 from rlike.language.conversion import members_of
-from rlike.language.library import EVERY_FUNCTION
+from rlike.language.library import EVERY_FUNCTION, PACKAGES
 from rlike.language.matching import DOTS, match_arguments
 from rlike.language.signature import Signature
 from rlike.port.code import Code, Level, Unportable, list_of, r_text, string
 from rlike.port.expressions import Writer, idiom, in_namespace, words_in
-from rlike.port.variables import number_in, text_in
+from rlike.port.variables import calls_to, number_in, text_in
 from rlike.script.call_sites import as_r_code
 from rlike.script.ported_values import Form
 from rlike.script.spelling import identifier
@@ -93,6 +93,20 @@ def _value(writer: Writer, node: Node) -> Code:
 
 
 @idiom(None)
+def _plot_of_columns(writer: Writer, node: Call) -> Code | None:
+    """In `plot(y ~ x, d, col = g)`, R looks for `g` among the columns too."""
+    function = EVERY_FUNCTION.binding(writer.builtin_called(node) or "")
+    if getattr(function, "package", "") != "graphics" or not calls_to(["~"], node.operands[:1]):
+        return None
+    given = (each for name, each in node.args[1:] if name in (None, "data"))
+    data = next((writer.write(each) for each in given if isinstance(each, Symbol)), None)
+    if not data or data.shape.form is not Form.FRAME or data.text in data.shape.members:
+        return None
+    with writer.among_columns(data):
+        return _any_call(writer, node)
+
+
+@idiom(None)
 def _any_call(writer: Writer, node: Call) -> Code:
     name = writer.builtin_called(node)
     if name is None:
@@ -101,7 +115,12 @@ def _any_call(writer: Writer, node: Call) -> Code:
     callee = writer.seen.callees.get(node)
     if name in _PART_OF_R or (EVERY_FUNCTION.has(name) and not isinstance(function, Builtin)):
         raise Unportable(f"Python has no faithful form of `{name}` here")
-    if not isinstance(function, Builtin) or (callee and callee.function is not function):
+    package = getattr(node.function, "operands", [None])[0]
+    own = PACKAGES.get(getattr(package, "name", ""), {}).get(name, function)
+    own = callee.function if callee else own
+    if isinstance(own, Builtin) and own is not function:
+        return _namespace_call(writer, node, f"{own.package}::{name}", own.signature)
+    if not isinstance(function, Builtin):
         raise Unportable(f"rlike has no `{name}` for Python to call")
     method = callee.method if callee and isinstance(callee.method, Builtin) else function
     if _combines_plainly(writer, node) if name == "c" else writer.level == Level.IDIOMS:
@@ -198,6 +217,16 @@ def _public_argument(
         writer.speak(node)
         is_listed = all(getattr(each, "name", "c") in ("c", "-") for each in walk(node))
         return writer.write(node) if is_listed and isinstance(node, Call) else Code(r_text(node))
+    if (
+        called == ":"
+        and not given.is_labelled
+        and name not in _NAMING
+        and (ends := _neighbours(node))
+    ):
+        return Code(str(ends))
+    found = writer.seen.builtins.get(node) if isinstance(node, Symbol) else None
+    if isinstance(found, Builtin) and (public := _public(found.name, found)):
+        return Code(writer.public(public))
     code = _value(writer, node)
     if code.shape.form is Form.FUNCTION or (name == "c" and code.shape.form is Form.NULL):
         return None  # rlike's Python functions call theirs in Python's manner.
@@ -215,6 +244,13 @@ def _public_argument(
     ):
         return None
     return writer.unnamed(code) if name in _NAMING else _in_full(code, signature, given)
+
+
+def _neighbours(node: Node) -> list[int] | None:
+    """`1:2` or `1:3` in full."""
+    start, end = (number_in(each) for each in getattr(node, "operands", ()))
+    is_short = start and end and start.is_integer() and end - start in (1, 2)
+    return list(range(int(start), int(end) + 1)) if start and end and is_short else None
 
 
 def _keeps_label(writer: Writer, given: Given, code: Code, others: list[Given]) -> bool:

@@ -49,7 +49,8 @@ class Binding(IntEnum):
 class Code:
     """`frame` is set for a Series that has that frame's index, where R has a bare vector.
 
-    `shares` are the variables whose memory the value may share.
+    `shares` are the variables whose memory the value may share. `bare` is a better way than
+    `.item()` to get the value without its name.
     """
 
     text: str
@@ -57,6 +58,7 @@ class Code:
     binding: int = Binding.ATOM
     frame: str | None = None
     shares: frozenset[str] = frozenset()
+    bare: str | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -82,7 +84,7 @@ class Code:
         if self.shape.form not in (Form.NAMED, Form.LABELLED_MATRIX):
             return self
         if self.shape.is_single:
-            return Code(f"{self.atom}.item()", self.shape._replace(form=Form.SCALAR))
+            return Code(self.bare or f"{self.atom}.item()", self.shape._replace(form=Form.SCALAR))
         form = Form.ARRAY if self.shape.form is Form.NAMED else Form.MATRIX
         return Code(f"{self.atom}.to_numpy()", self.shape._replace(form=form), shares=self.shares)
 

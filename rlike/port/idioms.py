@@ -31,10 +31,17 @@ def _truth(node: Node | None) -> bool | None:
 @idiom(*_UFUNCS, up_to=Level.R_FUNCTIONS)
 def _elementwise(writer: Writer, node: Call) -> Code | None:
     x = _only_argument(writer, node)
-    if not x or not x.shape.is_number:
+    is_table = (
+        x
+        and x.shape.form is Form.FRAME
+        and all(each.is_number for each in x.shape.members.values())
+    )
+    if not x or not (x.shape.is_number or is_table):
         return None
     return Code(
-        f"np.{writer.builtin_called(node)}({x})", x.shape._replace(kind="double"), frame=x.frame
+        f"np.{writer.builtin_called(node)}({x})",
+        x.shape if is_table else x.shape._replace(kind="double"),
+        frame=x.frame,
     )
 
 
@@ -96,7 +103,7 @@ def _ends(writer: Writer, node: Call) -> Code | None:
     if len(node.operands) not in (1, 2) or any(name not in (None, "n") for name, _ in node.args):
         return None
     count = number_in(node.operands[1]) if len(node.operands) == 2 else _ROWS_IN_A_HEAD
-    if count and count > 0 and writer.seen.shape(node.operands[0]).form is Form.FRAME:
+    if count and count > 0 and writer.seen.shape(node.operands[0]).form in (Form.FRAME, Form.NAMED):
         return Code(
             f"{writer.write(node.operands[0]).atom}.{writer.builtin_called(node)}({int(count)})"
         )

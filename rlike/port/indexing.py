@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from rlike.port.code import Binding, Code, Level, Unportable, list_of, string
 from rlike.port.expressions import Writer, column, idiom, words_in
 from rlike.port.observation import full_name
+from rlike.port.operators import fit_behind
 from rlike.port.variables import number_in, text_in
 from rlike.script.ported_values import Form, RValue
 from rlike.script.spelling import identifier
@@ -51,9 +52,15 @@ def _dollar(writer: Writer, node: Call) -> Code:
     holder, name = writer.write(node.operands[0]), member_name(node)
     callee, shape = writer.seen.callees.get(node), writer.seen.shape(node)
     # Whole numbers may be row numbers, which a result gives Python callers as labels instead.
-    is_measure = shape.kind == "double" or (shape.form is Form.SCALAR and name.startswith("df"))
-    is_record = holder.shape.form is Form.RECORD and writer.level == Level.IDIOMS
-    if is_record and callee and callee.is_attribute and is_measure:
+    is_measure = shape.kind in ("double", "logical") or len(shape.extents or ()) == 2
+    is_measure = is_measure or (shape.form is Form.SCALAR and name.startswith("df"))
+    is_record = holder.shape.form is Form.RECORD and callee and callee.is_attribute
+    # What a script gets as a list, rlike's Python function gives as a record.
+    function = python_name(writer.builtin_called(node.operands[0]) or "")
+    is_fresh = (
+        holder.shape.form is Form.DICT and function and holder.text.startswith(f"{function}(")
+    )
+    if writer.level == Level.IDIOMS and is_measure and (is_record or is_fresh):
         attribute = python_name(full_name(name, holder.shape.members))
         return Code(f"{holder.atom}.{attribute}", shares=holder.shares)
     return member(writer, holder, name)
@@ -97,6 +104,11 @@ def _entry(writer: Writer, node: Call, target: Code, index: Node) -> Code | None
         return Code(f"{target.atom}[{at}]", shares=target.shares)
     if form is Form.NAMED and is_bare and at and target.shape.kind == "double":
         return Code(f"{target.atom}.iloc[{at}]")
+    if form is Form.NAMED and not is_bare and fit_behind(writer, node.operands[0]):
+        if at:
+            return Code(f"{target.atom}.iloc[[{at}]]", bare=f"{target.atom}.iloc[{at}]")
+        if name:
+            return Code(f"{target.atom}[[{string(name)}]]", bare=f"{target.atom}[{string(name)}]")
     # Past the end R gives NA, so the length must be fixed, or a loop must be running over it.
     is_within = isinstance(index, Symbol) or writer.never_na(node.operands[0])
     if form is Form.ARRAY and at and is_within and target.shape.is_number and not target.frame:

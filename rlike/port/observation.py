@@ -6,6 +6,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from rlike.base.files.datasets import DATA_PACKAGES
@@ -14,7 +15,7 @@ from rlike.language import Builtin, Environment, Function, Invisible, Promise, g
 from rlike.language.binder import methods_for
 from rlike.language.environment import ABSENT
 from rlike.language.evaluator import arguments_of
-from rlike.language.library import DATA_SETS, DataSets, PackageVariables
+from rlike.language.library import DATA_SETS, EVERY_FUNCTION, PACKAGES, DataSets, PackageVariables
 from rlike.port.agreement import holds_same, stream_position
 from rlike.port.shapes import Shape, common_shape, shape_of
 from rlike.port.variables import names_read
@@ -85,6 +86,16 @@ class Observations:
 
     def shape(self, node: Node) -> Shape:
         return common_shape(self.sightings.get(node, ()))
+
+    @cached_property
+    def needs_search_path(self) -> bool:
+        """Whether the script uses a name that two packages have, as car and faraway do `vif`."""
+        return any(
+            isinstance(callee.function, Builtin)
+            and EVERY_FUNCTION.binding(call.name or "") is not callee.function
+            and PACKAGES[callee.function.package].get(call.name or "") is callee.function
+            for call, callee in self.callees.items()
+        )
 
     def treat_alike(self, twin: Call, original: Call) -> None:
         if original in self.callees:

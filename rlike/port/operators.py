@@ -13,7 +13,7 @@ from rlike.port.code import Binding, Code, Level, Unportable, binary, list_of
 from rlike.port.expressions import Writer, idiom, words_in
 from rlike.port.variables import names_assigned, number_in, text_in
 from rlike.script.ported_values import Form
-from rlike.syntax import Call, Node, call
+from rlike.syntax import Call, Node, Symbol, call
 
 _ARITHMETIC = {
     "+": ("+", Binding.SUM),
@@ -86,13 +86,35 @@ def _arithmetic(writer: Writer, node: Call, left: Code, right: Code) -> Code | N
     divisor = writer.variables.least(node.operands[1])
     if node.name in ("%%", "%/%") and not (divisor and divisor > 0):
         return None  # NumPy makes 0 of an integer divided by zero.
-    left, right = _without_alignment(left, right)
+    fits = {fit_behind(writer, each) for each in node.operands}
+    if len(fits) > 1 or None in fits or left.shape.is_single or right.shape.is_single:
+        left, right = _without_alignment(left, right)
     if node.name != "/" and "integer" in (left.shape.kind, right.shape.kind):
         left, right = _as_double(node, left, right), _as_double(node, right, left)
     result = _operate(node, left, right)
     fuller = right if left.shape.form is Form.SCALAR else left
     is_whole = node.name not in ("/", "^") and left.shape.kind == right.shape.kind == "integer"
     return result.shaped(fuller.shape._replace(kind="integer" if is_whole else "double"))
+
+
+def fit_behind(writer: Writer, node: Node | None) -> str | None:
+    """The one fit that a named vector comes from, as `resid(fit) / 2` does. Its labels agree."""
+    if isinstance(node, Symbol):
+        sources = writer.variables.sources.get(node.name, [])
+        source = sources[0] if len(sources) == 1 else None
+        is_direct = isinstance(source, Call) and source.name not in (*_OPERATORS, "(")
+        fit = fit_behind(writer, source) if is_direct else None
+        return fit if len(writer.variables.sources.get(fit or "", ())) == 1 else None
+    if not isinstance(node, Call) or writer.seen.shape(node).form is not Form.NAMED:
+        return None
+    if node.name in (*_ARITHMETIC, "("):
+        parts = [each for each in node.operands if not writer.seen.shape(each).is_single]
+        fits = {fit_behind(writer, each) for each in parts if number_in(each) is None}
+        return fits.pop() if len(fits) == 1 else None
+    fit, *others = node.operands or [node]
+    is_verb = node.name == "$" or (not others and writer.builtin_called(node))
+    is_fit = isinstance(fit, Symbol) and writer.seen.shape(fit).form is Form.RECORD
+    return fit.name if isinstance(fit, Symbol) and is_verb and is_fit else None
 
 
 def _without_alignment(left: Code, right: Code) -> tuple[Code, Code]:
@@ -229,6 +251,10 @@ def _matrix_product(writer: Writer, node: Call) -> Code:
 @idiom(":")
 def _colon(writer: Writer, node: Call) -> Code:
     start, end = map(writer.write, node.operands)
+    first, last = number_in(node.operands[0]), number_in(node.operands[1])
+    is_rising = first is not None and last is not None and first < last
+    if writer.level < Level.R_OPERATORS and is_rising and f"{start}{end}".isdigit():
+        return Code(f"np.arange({start}, {int(end.text) + 1})")
     return Code(f"R.colon({start}, {end})")
 
 

@@ -43,27 +43,20 @@ def port(path: Path, encoding: str = "utf-8") -> Port:
     sections, steps, wordsmith = _observe(document)
     wordings = [wordsmith.wordings(step) for step in steps]
     failures = unreadable + [f"line {s.line}: {s.error.message}" for s in steps if s.error]
-    draft = partial(
-        _tried, path, sections, steps, wordings, wordsmith.variables.python_names, failures
-    )
-    result = draft(ROUNDING)
+    draft = partial(_tried, path, sections, wordsmith.variables.python_names, failures)
+    trial = Trial(steps, wordings, ROUNDING)
+    result = draft(trial)
     if result.problems and not failures:
-        # A difference in the last digits was let pass, and may have reached the printed text.
-        exact = draft(0)
-        return result if exact.problems else exact
+        # Something that the trial let pass, such as a last digit, may have reached the text.
+        strict = draft(Trial(steps, trial.plainer_wordings(), tolerance=0))
+        return result if strict.problems else strict
     return result
 
 
 def _tried(
-    path: Path,
-    sections: list[Section],
-    steps: list[Step],
-    wordings: list[list[Wording]],
-    names: dict[str, str],
-    failures: list[str],
-    tolerance: float,
+    path: Path, sections: list[Section], names: dict[str, str], failures: list[str], trial: Trial
 ) -> Port:
-    trial = Trial(steps, wordings, tolerance)
+    steps, wordings = trial.steps, trial.wordings
     trial.run(program.header((each for some in wordings for each in some), names), names)
     chosen = [some[at] for some, at in zip(wordings, trial.chosen, strict=True)]
     by_node = {step.node: wording for step, wording in zip(steps, chosen, strict=True)}

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from rlike.language.library import EVERY_FUNCTION
 from rlike.port.assignments import assignment, owned
-from rlike.port.code import Binding, Code, Level, Unportable
+from rlike.port.code import Binding, Code, Level, Unportable, r_text, string
 from rlike.port.comments import comments_in, gaps_around, lines_between, with_comment
 from rlike.port.expressions import Scope, Writer, idiom
 from rlike.port.operators import condition
@@ -256,7 +256,10 @@ def _quietly(writer: Writer, node: Call, use: Use) -> list[str] | None:
 
 def _library(writer: Writer, node: Call, use: Use) -> list[str] | None:
     """These serve the person at R's console; in Python every function is at hand already."""
-    return [] if use in (show, discard) else None
+    if use not in (show, discard):
+        return None
+    is_needed = node.name in ("library", "require") and writer.seen.needs_search_path
+    return [f"R.library({string(root_of(node.operands[0]) or '')})"] if is_needed else []
 
 
 def _data(writer: Writer, node: Call, use: Use) -> list[str] | None:
@@ -275,6 +278,9 @@ def _quit(writer: Writer, node: Call, use: Use) -> list[str]:
 
 def _remove(writer: Writer, node: Call, use: Use) -> list[str] | None:
     """A variable left in place does no harm: what it hid is given the name again."""
+    packages = calls_to([":"], node.operands)
+    if packages and writer.seen.needs_search_path:
+        return [f"R.detach({r_text(packages[0])}, character_only=True)"]
     return [] if not writer.enclosing and use is show else None
 
 

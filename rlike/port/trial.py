@@ -67,6 +67,7 @@ class Trial:
         self.chosen = [0] * len(steps)
         self.unsettled = {at for at, step in enumerate(steps) if not (step.error or step.has_quit)}
         self._spellings: dict[str, str] = {}
+        self._printing_same: dict[int, int] = {}
 
     def run(self, header: list[str], spellings: dict[str, str]) -> None:
         self._spellings, lines = spellings, list(header)
@@ -80,6 +81,17 @@ class Trial:
         with rehearsed_session() as session:
             self._out = session.out
             run_as_file("\n".join(lines), _trial=self)
+
+    def plainer_wordings(self) -> list[list[Wording]]:
+        """The wordings, less the boldest of each statement that feeds one which nothing settled."""
+        wanted: set[str] = set()
+        result = []
+        for at, step in reversed(list(enumerate(self.steps))):
+            own, feeds = self.wordings[at], not wanted.isdisjoint(step.assigned)
+            result.append(own[1:] if feeds and len(own) > 2 else own)
+            if feeds or at in self.unsettled:
+                wanted.update(all_names(step.node))
+        return result[::-1]
 
     def _plans(self, at: int) -> list[Plan]:
         helpers = self._functions_reached(at)
@@ -122,7 +134,10 @@ class Trial:
         out.truncate()
         try:
             yield
-            passed = out.getvalue() == step.output and self._left_same_state(step, variables)
+            prints_same = out.getvalue() == step.output
+            if prints_same and len(plan) == 1:
+                self._printing_same.setdefault(at, plan[at])
+            passed = prints_same and self._left_same_state(step, variables)
         except (
             Exception,
             SystemExit,
@@ -134,6 +149,8 @@ class Trial:
                 self.chosen[each] = max(self.chosen[each], wording)
         elif number + 1 < len(self.plans[at]):
             before.restore()
+        else:  # Not even R's own code agrees: the value varies by run, or the fault is earlier.
+            self.chosen[at] = self._printing_same.get(at, plan[at])
 
     def _left_same_state(self, step: Step, variables: dict[str, Any]) -> bool:
         settings = stream_position(), current_session().options

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import symtable
+from collections import Counter
 from dataclasses import dataclass, field
 
 from rlike.language.binder import METHODS
@@ -13,7 +14,7 @@ from rlike.port.expressions import Writer
 from rlike.port.observation import Observations, Step
 from rlike.port.statements import is_visible, show, statement
 from rlike.port.variables import ASSIGNMENTS, Variables, calls_to, names_assigned, root_of, text_in
-from rlike.syntax import Call, FunctionDef, Node, all_names, walk
+from rlike.syntax import Call, FunctionDef, Node, Symbol, all_names, walk
 
 DIFFERS = "its Python did not give the same result"
 
@@ -40,12 +41,14 @@ def methods_among(statements: list[Node]) -> set[str]:
     parts = [part for node in statements for part in walk(node)]
     generics = {text_in(each.operands[0]) for each in calls_to(["UseMethod"], parts)}
     words = {text_in(each) for each in parts}
+    mentions = Counter(each.name for each in parts if isinstance(each, Symbol))
 
     def is_method(name: str) -> bool:
         splits = ((name[:at], name[at + 1 :]) for at, each in enumerate(name) if each == ".")
         return any(
             generic in generics
-            or (kind in words and (generic in METHODS or EVERY_FUNCTION.has(generic)))
+            or (kind in words and EVERY_FUNCTION.has(generic))
+            or (mentions[name] == 1 and generic in METHODS)
             for generic, kind in splits
         )
 

@@ -250,6 +250,8 @@ class _Reader:
                 return self.read(inner)
             case ast.Attribute(ast.Name("R"), "colon"), ends:
                 return call(":", *map(self.read, ends))
+            case ast.Attribute(ast.Name("np"), "arange"), [start, ast.Constant(int(stop))]:
+                return call(":", self.read(start), Constant(stop - 1.0, "double"))
             case ast.Name("formula"), [ast.Constant(str(text))] if "~" in text:
                 return parse_expression(text)
             case ast.Name(name), _:

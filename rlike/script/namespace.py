@@ -17,7 +17,7 @@ from rlike.graphics.device import close_devices, log_pages, save_under_new_name
 from rlike.language import Function, call_function, evaluate, global_environment
 from rlike.language.caller import spellings
 from rlike.language.environment import ABSENT
-from rlike.language.library import EVERY_FUNCTION
+from rlike.language.library import EVERY_FUNCTION, PACKAGES
 from rlike.script.call_sites import Code, Labelled, Named
 from rlike.script.ported_values import RFunction, RList, RValue, from_r, into_r
 from rlike.script.spelling import attribute_for, r_name_of
@@ -46,8 +46,11 @@ class Namespace:
         raise AttributeError(f"R has no '{attribute}' in rlike{did_you_mean(attribute, dir(self))}")
 
     def __getitem__(self, name: str) -> Any:
-        """The function or constant that R calls so, as in `R["%o%"]`."""
-        found = EVERY_FUNCTION.binding(name)
+        """The function or constant that R calls so, as in `R["%o%"]` or `R["faraway::vif"]`."""
+        package, _, name = name.rpartition("::")
+        found = (
+            PACKAGES.get(package, {}).get(name, ABSENT) if package else EVERY_FUNCTION.binding(name)
+        )
         if found is ABSENT:
             raise UnsupportedError(f"rlike does not support '{name}'")
         return RFunction(found, name) if isinstance(found, Function) else from_r(found)

@@ -21,6 +21,12 @@ PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)
         ("with(d, cor(x, y))", 'show(cor(d["x"], d["y"]))'),
         ("f <- function() v; w <- f(); v[1] <- 0; w", "return deepcopy(v)"),
         ("1; q(status = 2); 3", "raise SystemExit(2)"),
+        ("f <- lm(y ~ x, d); resid(f) / hatvalues(f)", "show(resid(f) / hatvalues(f))"),
+        ("f <- lm(y ~ x, d); coef(f)[2] * v", "show(coef(f).iloc[1] * v)"),
+        ("c(a = 1, b = 2) - c(b = 3, a = 5)", "c(a=1, b=2) - c(b=3, a=5).to_numpy()"),
+        ("w <- 1:10", "w = np.arange(1, 11)"),
+        ("library(faraway); vif(d)", 'show(R["faraway::vif"](d))'),
+        ("y <- 1; plot(x ~ y, d, cex = y)", 'plot("x ~ y", d, cex=d["y"])'),
         ("w <- c(v, v) + v", "w = R(c(v, v)) + v"),
         ("w <- -2^2 + (v - 1)^2", "w = -2**2 + (v - 1) ** 2"),
         ("w <- v; w[1] <- 0", "w = v.copy()\nw[0] = 0"),
@@ -77,6 +83,12 @@ def test_an_assignment_that_may_not_run_is_not_moved(ported):
 def test_a_function_of_several_lines_is_defined_once(ported):
     result = ported("length(sapply(1:2, function(i) { j <- i; j }))")
     assert result.script.count("def ") == 1
+
+
+def test_a_method_stays_where_r_dispatches_to_it(ported):
+    result = ported("coef.htest <- function(object) object$parameter\ncoef(t.test(1:4))")
+    assert result.output.split() == ["df", "3"]
+    assert [line for line, _ in result.left_as_r] == [1]
 
 
 def test_text_stays_text(ported):

@@ -22,11 +22,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from rlike.numerics.arrays import Floats, Ints
-from rlike.numerics.threads import map_in_threads, split_rows
+from rlike.numerics.threads import Result, map_in_threads, one_blas_thread, split_rows
 
 Rows: TypeAlias = slice | Ints
 Product: TypeAlias = tuple[int, ...]
 
+WIDE = 256
 _FEW_ENTRIES = 2**14
 _BLOCK_ENTRIES = 2**18
 _FEWEST_BLOCK_ROWS = 4096
@@ -93,6 +94,16 @@ class Design:
         """Runs of rows that are each worth a thread."""
         return split_rows(self.n_rows, self.n_columns)
 
+    def map_parts(self, work: Callable[[slice], Result]) -> list[Result]:
+        """Do `work` on each of the `parts`."""
+        parts = self.parts()
+        is_middling = self.n_rows * self.n_columns > _FEW_ENTRIES and self.n_columns < WIDE
+        if len(parts) > 1 or not is_middling:
+            return map_in_threads(work, parts)
+        # BLAS's own threads would gain little here, and on a busy machine lose tenfold.
+        with one_blas_thread():
+            return [work(parts[0])]
+
     def map_rows(self, function: Callable[[Floats], Floats], shape: Sequence[int] = ()) -> Floats:
         """Apply `function` to each block. It gives one result of `shape` for each row."""
         result = np.empty((self.n_rows, *shape), order="F")
@@ -101,7 +112,7 @@ class Design:
             for rows, block in self.blocks(part):
                 result[rows] = function(block)
 
-        map_in_threads(fill, self.parts())
+        self.map_parts(fill)
         return result
 
     def take(self, rows: Rows) -> Design:
@@ -167,7 +178,7 @@ class Design:
                         term = slope.take(cells, mode="wrap")
                         total += np.multiply(term, block[:, source], out=term) if source else term
 
-        map_in_threads(fill, numbers.parts())
+        numbers.map_parts(fill)
         return result
 
     def _count(self, rows: Rows) -> int:

@@ -24,12 +24,11 @@ import pandas as pd
 import scipy
 
 from rlike.numerics.arrays import Floats, Ints
-from rlike.numerics.design import Coding, Design
+from rlike.numerics.design import WIDE, Coding, Design
 from rlike.numerics.threads import map_in_threads, one_blas_thread
 
 _FEW_ENTRIES = 2**16
 _NARROW = 32
-_WIDE = 256
 _TALL = 4000
 _SAMPLE_ROWS = 128
 # Rounding errors grow by at most the sum of the inflation factors: this leaves 11 digits or more.
@@ -58,7 +57,7 @@ def fold_rows(triangle: Floats, rows: Floats) -> Floats:
     if width < _NARROW and len(rows) > _TALL:
         # No quicker in itself, but of the two routines only this one lets other threads run.
         rows = np.triu(scipy.linalg.lapack.dgeqrf(rows, overwrite_a=True)[0][:width])
-    panel = min(width, 4 if width < _NARROW else 16 if width < _WIDE else 32)
+    panel = min(width, 4 if width < _NARROW else 16 if width < WIDE else 32)
     return scipy.linalg.lapack.dtpqrt(0, panel, triangle, rows, True, True)[0]
 
 
@@ -108,8 +107,9 @@ def _by_reflections(design: Design, weights: Floats | None) -> Floats:
         return triangle
 
     # A wide design is better left to the threads of BLAS itself.
-    parts = design.parts() if design.n_columns < _NARROW else [slice(0, design.n_rows)]
-    return reduce(fold_rows, map_in_threads(fold_part, parts))
+    if design.n_columns >= _NARROW:
+        return fold_part(slice(0, design.n_rows))
+    return reduce(fold_rows, design.map_parts(fold_part))
 
 
 def _by_cross_products(design: Design, weights: Floats | None) -> Floats | None:
@@ -126,7 +126,7 @@ def _by_cross_products(design: Design, weights: Floats | None) -> Floats | None:
             total += np.dot(block.T, block)  # With a small result, `@` would hold the GIL.
         return total
 
-    products = np.sum(map_in_threads(sum_part, design.parts()), axis=0)
+    products = np.sum(design.map_parts(sum_part), axis=0)
     squares = products.diagonal()
     if not (np.isfinite(products).all() and squares.min() > _SMALLEST_SAFE_SQUARE):
         return None
@@ -179,7 +179,7 @@ def _by_cells(design: Design, weights: Floats | None, cells: Ints, levels: Desig
     numbers, sources = design.numbers()
     triangles = _cell_triangles(numbers, weights, cells, levels.n_rows)
     # Once woken, BLAS's threads spin for longer than this takes, and slow down the next pass.
-    with one_blas_thread() if design.n_columns < _WIDE else nullcontext():
+    with one_blas_thread() if design.n_columns < WIDE else nullcontext():
         return _code_triangles(triangles, levels, sources)
 
 

@@ -96,7 +96,8 @@ def _value(writer: Writer, node: Node) -> Code:
 def _plot_of_columns(writer: Writer, node: Call) -> Code | None:
     """In `plot(y ~ x, d, col = g)`, R looks for `g` among the columns too."""
     function = EVERY_FUNCTION.binding(writer.builtin_called(node) or "")
-    if getattr(function, "package", "") != "graphics" or not calls_to(["~"], node.operands[:1]):
+    draws = node.name == "plot" or getattr(function, "package", "") == "graphics"
+    if not draws or not calls_to(["~"], node.operands[:1]):
         return None
     given = (each for name, each in node.args[1:] if name in (None, "data"))
     data = next((writer.write(each) for each in given if isinstance(each, Symbol)), None)
@@ -260,8 +261,12 @@ def _keeps_label(writer: Writer, given: Given, code: Code, others: list[Given]) 
     names = {each.name for each in others}
     if {"xlab", "ylab"} <= names or {"xlab", "main"} <= names or isinstance(node, Constant):
         return True
+    if writer.frames and given.name and given.target == DOTS:
+        return True  # Its code was read only to evaluate it among the columns.
     if isinstance(node, Symbol):
-        return not code.frame
+        # A Python fit keeps its data, where R's `update` would look the variable up again.
+        is_stale = given.target == "data" and writer.variables.changes_before_a_refit(node)
+        return not code.frame and not is_stale
     if isinstance(node, Call) and node.name == "$":
         return bool(code.frame) and isinstance(node.operands[0], Symbol)
     return number_in(node) is not None or writer.builtin_called(node) == "list"

@@ -111,10 +111,10 @@ def fit_behind(writer: Writer, node: Node | None) -> str | None:
         parts = [each for each in node.operands if not writer.seen.shape(each).is_single]
         fits = {fit_behind(writer, each) for each in parts if number_in(each) is None}
         return fits.pop() if len(fits) == 1 else None
-    fit, *others = node.operands or [node]
+    first, *others = node.operands or [node]
     is_verb = node.name == "$" or (not others and writer.builtin_called(node))
-    is_fit = isinstance(fit, Symbol) and writer.seen.shape(fit).form is Form.RECORD
-    return fit.name if isinstance(fit, Symbol) and is_verb and is_fit else None
+    is_fit = writer.seen.shape(first).form is Form.RECORD
+    return first.name if isinstance(first, Symbol) and is_verb and is_fit else None
 
 
 def _without_alignment(left: Code, right: Code) -> tuple[Code, Code]:

@@ -1,4 +1,4 @@
-"""Writes statements: blocks, branches, loops, functions, and what the top level prints."""
+"""Writes statements: blocks, branches, loops, assignments and functions."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias
 
-from rlike.language.library import EVERY_FUNCTION
 from rlike.port.assignments import assignment, owned
 from rlike.port.code import Binding, Code, Level, Unportable, r_text, string
 from rlike.port.comments import comments_in, gaps_around, lines_between, with_comment
 from rlike.port.expressions import Scope, Writer, idiom
 from rlike.port.operators import condition
+from rlike.port.printing import CONTROL, discard, is_visible, show
 from rlike.port.shapes import Shape
 from rlike.port.variables import (
     ASSIGNMENTS,
@@ -31,31 +31,12 @@ from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, all_names, w
 Use: TypeAlias = Callable[[Writer, Node], list[str]]
 """What becomes of a statement's value: the lines that evaluate an expression and use it."""
 
-_CONTROL = ("{", "if", "for", "while", "repeat", "return", *ASSIGNMENTS)
 _QUIET = ("suppressWarnings", "suppressMessages", "suppressPackageStartupMessages")
 
 
 def indented(lines: list[str]) -> list[str]:
     has_code = any(line and not line.startswith("#") for line in lines)
     return [line and f"    {line}" for line in (lines if has_code else [*lines, "pass"])]
-
-
-def discard(writer: Writer, node: Node) -> list[str]:
-    if isinstance(node, Symbol | Constant):
-        return []
-    if (
-        isinstance(node, Call)
-        and writer.builtin_called(node) == "print"
-        and (line := _print(writer, node))
-    ):
-        return [line]
-    return [writer.write(node).text]
-
-
-def show(writer: Writer, node: Node) -> list[str]:
-    if not is_visible(writer, node):
-        return discard(writer, node)
-    return [_shown(writer, writer.write(node), [])]
 
 
 def _give_back(writer: Writer, node: Node) -> list[str]:
@@ -70,36 +51,6 @@ def _give_back(writer: Writer, node: Node) -> list[str]:
     code = writer.write(node)
     outer = code.shares - writer.enclosing[-1].names  # The caller answers for the parameters.
     return [f"return {owned(writer, replace(code, shares=outer), '')}"]
-
-
-def is_visible(writer: Writer, node: Node) -> bool:
-    if not isinstance(node, Call):
-        return True
-    if writer.seen.sightings.get(node) and node in writer.seen.callees:
-        return writer.seen.callees[node].is_visible
-    name = writer.builtin_called(node) or ""
-    function = EVERY_FUNCTION.binding(name)
-    is_drawing = getattr(function, "package", "") == "graphics"
-    return not (
-        getattr(function, "invisible", False) or is_drawing or name in ("invisible", *_CONTROL)
-    )
-
-
-def _shown(writer: Writer, code: Code, options: list[str]) -> str:
-    if writer.level >= Level.R_FUNCTIONS and code.shape.form in (Form.OTHER, None):
-        return f"R.print({', '.join([code.text, *options])})"
-    code = writer.unnamed(code)
-    return f"{writer.public('show')}({', '.join([code.text, *options])})"
-
-
-def _print(writer: Writer, node: Call) -> str | None:
-    options = node.args[1:]
-    if not node.operands or node.args[0].name or not all(name and each for name, each in options):
-        return None
-    if options and writer.level > Level.IDIOMS:
-        return None
-    given = [f"{identifier(name)}={writer.write(each)}" for name, each in options if name and each]
-    return _shown(writer, writer.write(node.operands[0]), given)
 
 
 def statement(writer: Writer, node: Node, use: Use) -> list[str]:
@@ -244,7 +195,7 @@ def _has_value(node: Node) -> bool:
 
 
 def _needs_lines(writer: Writer, node: Node) -> bool:
-    calls = calls_to(_CONTROL, own_parts(node))
+    calls = calls_to(CONTROL, own_parts(node))
     return any(each.name != "if" and (each.name != "{" or len(each.operands) > 1) for each in calls)
 
 

@@ -11,6 +11,7 @@ from rlike.syntax import Call, Constant, FunctionDef, Node, Symbol, walk
 ASSIGNMENTS = ("<-", "=", "<<-")
 # The names that ported code cannot do without.
 _RESERVED = {"R", "np", "rlike", "len", "range", "float", "int", "deepcopy", "args", "kwargs"}
+_REFITS = ("update", "step", "stepAIC", "add1")
 _COUNTS = {"length", "nrow", "ncol", "NROW", "NCOL", "nlevels", "seq_len", "seq_along", "is.na"}
 _NEVER_MAKE_NA = {
     *("(", "+", "-", "*", ":", "c", "seq", "rep", "matrix", "numeric", "cbind", "rbind", "t"),
@@ -76,12 +77,17 @@ def text_in(node: Node | None) -> str | None:
     return node.value if isinstance(node, Constant) and node.kind == "character" else None
 
 
+def _line(node: Node) -> int:
+    return node.span.line if node.span else 0
+
+
 class Variables:
     """Every variable of a script. `others` get their values from elsewhere, as data sets do."""
 
     def __init__(self, statements: Iterable[Node], others: Iterable[str]) -> None:
         self.sources: dict[str, list[Node | None]] = defaultdict(list)
         self.replaced: set[str] = set()
+        self._refits: list[Call] = []
         for statement in statements:
             for part in walk(statement):
                 self._note(part)
@@ -98,6 +104,7 @@ class Variables:
             self.python_names[name] = spelling
 
     def _note(self, node: Node) -> None:
+        self._refits += calls_to(_REFITS, [node])
         if isinstance(node, FunctionDef):
             for parameter, _ in node.parameters:
                 if parameter and parameter != "...":
@@ -130,6 +137,12 @@ class Variables:
             isinstance(each, Symbol) or getattr(each, "name", "") in ("[", *self.sources)
             for each in sources
         )
+
+    def changes_before_a_refit(self, symbol: Symbol) -> bool:
+        """Whether a variable is assigned below this mention, and a model is refitted later."""
+        last_refit = max(map(_line, self._refits), default=0)
+        sources = self.sources.get(symbol.name, ())
+        return any(_line(symbol) < _line(each) <= last_refit for each in sources if each)
 
     def functions(self, name: str) -> list[FunctionDef]:
         return [each for each in self.sources.get(name, ()) if isinstance(each, FunctionDef)]

@@ -12,7 +12,8 @@ from rlike.port import calls, idioms  # noqa: F401  They enter their idioms.
 from rlike.port.code import Code, Level, Unportable, string
 from rlike.port.expressions import Writer
 from rlike.port.observation import Observations, Step
-from rlike.port.statements import is_visible, show, statement
+from rlike.port.printing import is_visible, show
+from rlike.port.statements import statement
 from rlike.port.variables import ASSIGNMENTS, Variables, calls_to, names_assigned, root_of, text_in
 from rlike.syntax import Call, FunctionDef, Node, Symbol, all_names, walk
 

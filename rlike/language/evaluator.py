@@ -114,7 +114,7 @@ def run(node: Node, env: Environment) -> Any:
         function = value_of(node.function, env)
         if not isinstance(function, Function):
             raise RlikeError("attempt to apply non-function; is an operator such as * missing?")
-        return function.evaluate(node, env)
+        return node.watcher(function, node, env) if node.watcher else function.evaluate(node, env)
     except RlikeError as error:
         error.span = error.span or node.span
         raise

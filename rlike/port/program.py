@@ -75,7 +75,7 @@ def notebook(title: str, head: list[str], sections: list[Section], bodies: list[
     cells = [("code", _laid_out([as_comment(f"# {title}"), *head]))]
     for section, body in zip(sections, bodies, strict=True):
         if section.is_code:
-            cells.append(("code", _laid_out(body + ["R.show_figures()"] * section.draws)))
+            cells.append(("code", _quiet(_laid_out(body + ["R.show_figures()"] * section.draws))))
         else:
             cells.append(("markdown", section.text.strip("\n")))
     content = [_cell(f"cell-{at}", kind, text) for at, (kind, text) in enumerate(cells) if text]
@@ -87,6 +87,18 @@ def notebook(title: str, head: list[str], sections: list[Section], bodies: list[
         "nbformat_minor": 5,
     }
     return json.dumps(book, indent=1, ensure_ascii=False) + "\n"
+
+
+def _quiet(cell: str) -> str:
+    """A notebook shows a cell's last value, unless a semicolon follows it."""
+    last = ast.parse(cell).body[-1:]
+    if not (last and isinstance(last[0], ast.Expr)):
+        return cell
+    if ast.unparse(last[0]).startswith(("show(", "R.show_figures(", "R.cat(")):
+        return cell
+    lines, row = cell.encode().split(b"\n"), (last[0].end_lineno or 0) - 1
+    lines[row] = lines[row][: last[0].end_col_offset] + b";" + lines[row][last[0].end_col_offset :]
+    return b"\n".join(lines).decode()
 
 
 def _cell(name: str, kind: str, text: str) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def function_defined(node: Node) -> str | None:
 
 
 def methods_among(statements: list[Node]) -> set[str]:
-    """The script's own S3 methods. R's dispatch finds them only among R's variables."""
+    """The script's own methods and replacement functions, which R finds only among R's variables."""
     parts = [part for node in statements for part in walk(node)]
     generics = {text_in(each.operands[0]) for each in calls_to(["UseMethod"], parts)}
     words = {text_in(each) for each in parts}
@@ -46,7 +46,7 @@ def methods_among(statements: list[Node]) -> set[str]:
 
     def is_method(name: str) -> bool:
         splits = ((name[:at], name[at + 1 :]) for at, each in enumerate(name) if each == ".")
-        return any(
+        return name.endswith("<-") or any(
             generic in generics
             or (kind in words and EVERY_FUNCTION.has(generic))
             or (mentions[name] == 1 and generic in METHODS)
@@ -87,7 +87,9 @@ class Wordsmith:
 
     def _in_python(self, step: Step, level: Level) -> Wording:
         if function_defined(step.node) in self.methods:
-            raise Unportable("R's generic functions look for their methods among R's variables")
+            raise Unportable(
+                "R finds a method or a replacement function only among its own variables"
+            )
         writer = Writer(self.seen, self.variables, level)
         try:
             lines = statement(writer, step.node, show)

@@ -74,12 +74,15 @@ def test_a_line_that_is_not_r_becomes_a_comment(capsys):
 
 
 def test_r_markdown_becomes_a_notebook():
-    Path("a.Rmd").write_text("Words.\n\n```{r}\n1 + 1\n```\n\n```{r eval=FALSE}\nstop()\n```\n")
+    Path("a.Rmd").write_text(
+        "Words.\n\n```{r}\n1 + 1\ntry(2) # two\n```\n\n```{r eval=FALSE}\nstop()\n```\n"
+    )
     assert main(["port", "a.Rmd", "-o", "a.ipynb"]) == 0
     cells = json.loads(Path("a.ipynb").read_text())["cells"]
+    assert cells[2]["source"][-1] == 'r("print(try(2))");'
     assert [(each["cell_type"], each["source"][0]) for each in cells[1:]] == [
         ("markdown", "Words."),
-        ("code", "show(1 + 1)"),
+        ("code", "show(1 + 1)\n"),
         ("markdown", "Not run:\n"),
     ]
 

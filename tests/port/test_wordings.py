@@ -28,6 +28,7 @@ PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)
         ("library(faraway); vif(d)", 'show(R["faraway::vif"](d))'),
         ("y <- 1; plot(x ~ y, d, cex = y)", 'plot("x ~ y", d, cex=d["y"])'),
         ("f <- lm(y ~ x, d)\nd <- subset(d, x > 0)\nupdate(f)", 'R.lm(formula("y ~ x"), d)'),
+        ("base::set.seed(1); stats::sd(v) * 2", "\nset_seed(1)\nshow(sd(v) * 2)"),
         ("w <- c(v, v) + v", "w = R(c(v, v)) + v"),
         ("w <- -2^2 + (v - 1)^2", "w = -2**2 + (v - 1) ** 2"),
         ("w <- v; w[1] <- 0", "w = v.copy()\nw[0] = 0"),

@@ -31,7 +31,9 @@ def with_ties_as_in_r(solution: Solution, design: Design, response: Floats) -> S
     """The solution of an unweighted problem, or R's version of it if the last bits could show."""
     if design.n_rows > _MOST_ROWS or not 0 < solution.rank <= _MOST_COLUMNS:
         return solution
-    figures = [*solution.coefficients.tolist(), *np.square(solution.effects).tolist(), solution.rss]
+    # The intercept's sum of squares is round in most recorded data, and is seldom printed.
+    squares = np.square(solution.effects[1:]).tolist()
+    figures = [*solution.coefficients.tolist(), *squares, solution.rss]
     return ReflectedSolution(solution, design, response) if _any_round(figures) else solution
 
 

@@ -38,7 +38,7 @@ def function_defined(node: Node) -> str | None:
 
 
 def methods_among(statements: list[Node]) -> set[str]:
-    """The script's own methods and replacement functions, which R finds only among R's variables."""
+    """The script's methods and replacement functions, which R finds only among its variables."""
     parts = [part for node in statements for part in walk(node)]
     generics = {text_in(each.operands[0]) for each in calls_to(["UseMethod"], parts)}
     words = {text_in(each) for each in parts}

@@ -18,7 +18,7 @@ _MOST_ENTRIES_IN_A_REPR = 2_000
 class RVector(np.ndarray[Any, Any]):
     """An array that prints as in R. As a `subset=` it means R's positions, which count from 1.
 
-    In all else it is a NumPy array: `c(7, 16)[0]` is 7.
+    In all else it is a NumPy array: `c(7, 16)[0]` is 7.0.
     """
 
     # These choose among spellings, each of which is right whatever the array comes to hold.

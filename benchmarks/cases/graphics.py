@@ -51,7 +51,7 @@ CASES = [
         as_png("plot(y ~ x1, d)"),
         peers={"matplotlib": matplotlib_scatter},
         small=None,
-        large=100_000,
+        large=400_000,
     ),
     Case(
         "plot(fit) to PNG",
@@ -59,7 +59,7 @@ CASES = [
         as_png("par(mfrow = c(2, 2)); plot(fit)"),
         setup="fit <- lm(y ~ ., d)",
         small=None,
-        large=20_000,
+        large=60_000,
     ),
     Case(
         "hist",

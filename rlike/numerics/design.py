@@ -78,6 +78,8 @@ class Design:
 
     def dense(self) -> Floats:
         """The whole matrix."""
+        if self.codings and self.n_rows * self.n_columns > _BLOCK_ENTRIES:
+            return self.map_rows(lambda block: block, [self.n_columns])
         return self.block(slice(None))
 
     def blocks(self, part: slice | None = None) -> Iterator[tuple[slice, Floats]]:

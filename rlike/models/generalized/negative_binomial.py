@@ -57,11 +57,13 @@ def estimate_shape(y: Floats, mu: Floats, weights: Floats, limit: int) -> Shape:
     """Newton's method on the likelihood for given means, from the estimate by moments."""
     theta = weights.sum() / (weights @ np.square(y / mu - 1))
     digamma, trigamma = scipy.special.digamma, partial(scipy.special.polygamma, 1)
+    counts, places = np.unique(y, return_inverse=True)  # They are few, and the functions costly.
     for _ in range(max(limit - 1, 1)):
         theta = abs(theta)
         share = (y + theta) / (mu + theta)
-        score = digamma(theta + y) - digamma(theta) - np.log1p(mu / theta) + 1 - share
-        curve = trigamma(theta) - trigamma(theta + y) - 1 / theta + (2 - share) / (mu + theta)
+        score = digamma(theta + counts)[places] - digamma(theta) - np.log1p(mu / theta) + 1 - share
+        curve = trigamma(theta) - trigamma(theta + counts)[places] - 1 / theta
+        curve += (2 - share) / (mu + theta)
         information = weights @ curve
         step = weights @ score / information
         theta += step

@@ -79,7 +79,16 @@ def _best_shifts(ordered: Floats, kept: int, is_trimmed: bool) -> tuple[Floats, 
 
 
 def _run_sums(values: Floats, length: int) -> Floats:
-    return np.lib.stride_tricks.sliding_window_view(values, length, axis=1).sum(axis=2)
+    """The sum of every run in each row, as the end of one block and the start of the next.
+
+    Differences of one running total would let a far outlier spoil the runs that leave it out.
+    """
+    rows, count = values.shape
+    blocks = np.pad(values, [(0, 0), (0, length - count % length)]).reshape(rows, -1, length)
+    ends = blocks[..., ::-1].cumsum(axis=2)[..., ::-1].reshape(rows, -1)
+    starts = np.zeros(blocks.shape)
+    blocks[..., :-1].cumsum(axis=2, out=starts[..., 1:])
+    return ends[:, : count - length + 1] + starts.reshape(rows, -1)[:, length : count + 1]
 
 
 def s_estimate(problem: Problem) -> tuple[Floats, float]:

@@ -131,7 +131,7 @@ class _Given(Promise):
     @property
     def node(self) -> Node:
         arguments = self.site.arguments
-        return (arguments and as_r_code(arguments[self.position])) or as_node(self.value)  # type: ignore[return-value]
+        return (arguments and as_r_code(arguments[self.position])) or as_node(self.value)
 
 
 @lru_cache(maxsize=1024)

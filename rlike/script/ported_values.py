@@ -316,7 +316,7 @@ class RValue:
     __and__, __rand__ = _operator("&"), _operator("&", True)
     __or__, __ror__ = _operator("|"), _operator("|", True)
     __lt__, __le__, __gt__, __ge__ = map(_operator, ("<", "<=", ">", ">="))
-    __eq__, __ne__ = _operator("=="), _operator("!=")  # type: ignore[assignment]
+    __eq__, __ne__ = _operator("=="), _operator("!=")
 
 
 class _Places:

@@ -13,7 +13,7 @@ from rlike.errors import warn
 from rlike.language import one_of, r_function
 from rlike.numerics.arrays import NA, Bools, Floats
 from rlike.numerics.ranking import column_ranks, concordance
-from rlike.numerics.sums import mean_of, widened
+from rlike.numerics.sums import dot, mean_of, widened
 from rlike.values import Data, Vector, to_r
 
 Method: TypeAlias = Literal["pearson", "kendall", "spearman"]
@@ -78,8 +78,8 @@ def correlations(a: Floats, b: Floats, method: Method) -> Floats:
 def pearson(x: Floats, y: Floats) -> float:
     """The correlation of two vectors, rounded at the same steps as R's; NaN if there is none."""
     x, y, df = widened(x) - mean_of(x), widened(y) - mean_of(y), len(x) - 1
-    scale = float(np.sqrt(x.dot(x) / df)) * float(np.sqrt(y.dot(y) / df))
-    return min(1.0, max(-1.0, float(x.dot(y) / df) / scale)) if 0 < scale < math.inf else math.nan
+    scale = float(np.sqrt(dot(x, x) / df)) * float(np.sqrt(dot(y, y) / df))
+    return min(1.0, max(-1.0, float(dot(x, y) / df) / scale)) if 0 < scale < math.inf else math.nan
 
 
 def _kendall(a: Floats, b: Floats) -> Floats:

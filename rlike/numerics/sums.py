@@ -27,6 +27,11 @@ def wide_sum(values: NDArray[Any], axis: int = 0) -> Any:
     return np.add.reduce(values, axis)
 
 
+def dot(x: NDArray[Any], y: NDArray[Any]) -> Any:
+    """The sum of products. BLAS would wake its threads for long arrays, at more than they save."""
+    return x.dot(y) if len(x) <= _LONG else np.einsum("i,i", x, y)
+
+
 def mean_of(values: Floats) -> float:
     """The mean, refined by the mean of what is left over. NaN if there are no values."""
     count = len(values)
@@ -41,4 +46,4 @@ def mean_of(values: Floats) -> float:
 def variance_of(values: Floats) -> float:
     """The variance of two or more values, with n - 1 as its divisor."""
     deviations = widened(values) - mean_of(values)
-    return float(deviations.dot(deviations) / (len(values) - 1))
+    return float(dot(deviations, deviations) / (len(values) - 1))

@@ -48,7 +48,7 @@ def augment(
     added = _predictions(fit, newdata, se_fit, interval, conf_level, type_predict)
     if newdata is not None:
         return _beside(_as_frame(newdata), added | _new_residuals(fit, newdata, added[".fitted"]))
-    added |= _row_measures(fit, one_of("type.residuals", type_residuals, ResidualType) == "pearson")
+    added |= _row_measures(fit, type_residuals == "pearson")
     table, omitted = _as_frame(fit.frame if data is None else data), fit.frame.omitted
     if omitted is not None and omitted.exclude and table.n_rows == fit.frame.n_rows:
         added = {name: np.delete(values, omitted.positions) for name, values in added.items()}

@@ -13,7 +13,7 @@ from rlike.diagnostics.auxiliary import bare_regression, regress
 from rlike.diagnostics.deletions import linear
 from rlike.display import Matrix, NamedVector, Table, render
 from rlike.errors import RlikeError, warn
-from rlike.language import Formula, one_of, r_function
+from rlike.language import Formula, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Floats, Ints
 from rlike.numerics.decimals import zap_small
@@ -64,7 +64,7 @@ def vif(mod: Data, type: VifType = "terms") -> Any:
     if not terms.intercept:
         warn("No intercept: vifs may not be sensible.")
     inflation, has_interactions = _Inflation(fit), max(terms.order) > 1
-    if one_of("type", type, VifType) == "predictor":
+    if type == "predictor":
         return _by_predictor(fit, inflation)
     if has_interactions:
         current_session().note(

@@ -246,7 +246,7 @@ def waldtest(object: Data, *others: Data, vcov: Data = None, test: Test = "F") -
     dfs = np.array([df_residual(fit) for fit in fits], float)
     chi_squares = np.array([_nested_wald(pair, vcov) for pair in itertools.pairwise(fits)])
     steps, smaller = falls(dfs), np.minimum(dfs[1:], dfs[:-1])
-    tests = _tested(one_of("test", test, Test), chi_squares, np.abs(steps[1:]), smaller)
+    tests = _tested(test, chi_squares, np.abs(steps[1:]), smaller)
     return _comparison("Wald test\n", fits, {"Res.Df": dfs, "Df": steps, **tests})
 
 

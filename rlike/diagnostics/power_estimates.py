@@ -18,7 +18,7 @@ from rlike.errors import RlikeError
 from rlike.formulas.design import build_design
 from rlike.formulas.frame import ModelFrame, build_frame
 from rlike.inference.samples import data_label
-from rlike.language import Formula, Promise, as_formula, call_function, one_of, r_function, r_method
+from rlike.language import Formula, Promise, as_formula, call_function, r_function, r_method
 from rlike.models.linear import DesignedFit, check_weights
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import number_text, round_decimals
@@ -236,7 +236,6 @@ def power_transform(
 ) -> PowerTransform:
     """Estimate powers by maximum likelihood: for the responses of a fit or of a formula, or for a
     vector or the columns of a table. Use the "yjPower" family if some values are not positive."""
-    family = one_of("family", family, FamilyName)
     if isinstance(object, Formula | str):
         frame = build_frame(as_formula(object), data, subset, weights, na_action=na_action)
         y, design, prior = _responses(frame), build_design(frame)[0], frame.weights

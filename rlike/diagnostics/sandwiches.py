@@ -13,7 +13,7 @@ from rlike.diagnostics.auxiliary import data_of, frame_beside
 from rlike.diagnostics.deletions import Deletions, kept_design, linear, prior_weights
 from rlike.display import Matrix
 from rlike.errors import RlikeError, warn
-from rlike.language import Formula, as_formula, one_of, r_function
+from rlike.language import Formula, as_formula, r_function
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.linear import LinearFit, refuse_aliased
 from rlike.numerics.arrays import Floats, Ints
@@ -87,7 +87,7 @@ def hccm(model: Data, type: WhiteType = "hc3", singular_ok: bool = True) -> Matr
     scores, weights = fit.deviance_residuals, prior_weights(fit)
     if weights is not None:
         scores = scores * (weights if isinstance(fit, GeneralizedFit) else np.sqrt(weights))
-    return _sandwich(fit, _row_variances(fit, one_of("type", type, WhiteType).upper(), scores))
+    return _sandwich(fit, _row_variances(fit, type.upper(), scores))
 
 
 @r_function("vcovHC", package="sandwich", generic=True)
@@ -97,7 +97,7 @@ def vcov_hc(x: Data, type: SandwichType = "HC3", omega: Data = None) -> Matrix:
     omega: each row's variance in place of `type`, or a function that makes them from the
         residuals, the leverages and the residual degrees of freedom.
     """
-    fit, kind = _with_residuals(x, "vcovHC"), one_of("type", type, SandwichType)
+    fit, kind = _with_residuals(x, "vcovHC"), type
     if omega is not None:
         return _sandwich(fit, _given_variances(fit, omega))
     if kind in _POWERS and (names := _rows_of_leverage_one(fit)):

@@ -191,9 +191,8 @@ def durbin_watson_test(
     correlations = np.array(products) / (residuals @ residuals)
     if not simulate:
         return DurbinWatsonTest(correlations, statistics)
-    simulated = _simulate(model, max_lag, reps, one_of("method", method, Simulation))
+    simulated = _simulate(model, max_lag, reps, method)
     above = (simulated > statistics[:, None]).mean(axis=1)
-    alternative = one_of("alternative", alternative, Sign)
     p = {"two.sided": 2 * np.minimum(above, 1 - above), "positive": 1 - above, "negative": above}
     return DurbinWatsonTest(correlations, statistics, p[alternative], alternative)
 
@@ -242,7 +241,7 @@ def bgtest(
     padded = np.concatenate([np.zeros(order), residuals])
     lags = (padded[order - lag : -lag] for lag in range(1, order + 1))
     solution = regress(design.beside(*lags), residuals)
-    if one_of("type", type, Statistic) == "F":
+    if type == "F":
         statistic, dfs = _added_columns_test(solution, fit)
         p_value = f_tail(statistic, *dfs.values())
     else:
@@ -260,10 +259,7 @@ def resettest(
 ) -> LmTest:
     """Ramsey's test that powers of the fitted values, or of the regressors, add nothing."""
     fit = _full_rank_regression(formula, data)
-    if one_of("type", type, Powered) == "fitted":
-        bases = [fit.raw_fitted]
-    else:
-        bases = list(fit.design.variables)
+    bases = [fit.raw_fitted] if type == "fitted" else list(fit.design.variables)
     powers = [base**exponent for exponent in to_floats(power).tolist() for base in bases]
     statistic, dfs = _added_columns_test(
         regress(kept_design(fit).beside(*powers), fit.response), fit

@@ -22,7 +22,7 @@ from rlike.inference.tails import (
     t_p_value,
     tail_areas,
 )
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.models.choosing import numeric_term, term_or_y
 from rlike.models.fit import Fit
 from rlike.numerics.arrays import NA, Floats
@@ -73,8 +73,6 @@ def cor_test(
 
     Pairs with NA are left out. The rank methods give exact p-values where R's are.
     """
-    alternative = one_of("alternative", alternative, Alternative)
-    method = one_of("method", method, Method)
     y = term_or_y(x, y, term)
     first, second, label = _variables(x, y, FormulaOptions(formula, data, subset, na_action))
     first, second = complete_pairs(first, second)

@@ -16,7 +16,7 @@ from rlike.inference.contingency import (
 )
 from rlike.inference.htest import HTest, Interval, named
 from rlike.inference.tails import Alternative, choose_tail, tail_areas
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats, greatest
 from rlike.numerics.distributions.discrete import log_choose
 from rlike.numerics.distributions.tables import SAME_RARITY, chance_of_as_rare, rarity
@@ -40,7 +40,6 @@ def fisher_test(
     b: int = 2000,
 ) -> HTest:
     """Fisher's exact test of a table or of two factors; for 2 x 2, with the odds ratio."""
-    alternative = one_of("alternative", alternative, Alternative)
     table, label = count_table(x, y)
     counts = np.rint(table.array)
     if counts.ndim != 2:

@@ -14,7 +14,7 @@ from rlike.inference.correlation_tests import fisher_interval
 from rlike.inference.htest import HTest, chi_squared_test, named
 from rlike.inference.samples import data_label, numbers_in
 from rlike.inference.tails import Alternative, normal_p_value
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.values import Data, Vector, record
 
@@ -59,7 +59,6 @@ def fisher_z_test(
 
     Several studies' correlations are pooled: their z values are averaged with weights n - 3.
     """
-    alternative = one_of("alternative", alternative, Alternative)
     correlations, sizes = checked_correlations(numbers_in(r, "r"), "r"), numbers_in(n, "n")
     if len(correlations) != len(sizes) or not len(sizes):
         raise RlikeError("'r' and 'n' must each have one entry for every study")

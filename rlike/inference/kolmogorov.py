@@ -19,7 +19,7 @@ from rlike.inference.samples import (
     one_or_two_samples,
 )
 from rlike.inference.tails import Alternative
-from rlike.language import Formula, Function, calling_environment, find_function, one_of, r_function
+from rlike.language import Formula, Function, calling_environment, find_function, r_function
 from rlike.numerics.arrays import Bools, Floats, Ints, without_na
 from rlike.values import Data, Vector, double, record, to_r
 
@@ -57,7 +57,6 @@ def ks_test(
 
     A function, or a name such as `"pnorm"`, is given the remaining arguments as its parameters.
     """
-    alternative = one_of("alternative", alternative, Alternative)
     if not isinstance(x, Formula | str) and (function := _distribution_function(y)):
         values = np.sort(_observed(numbers_in(x, "x"), "x"))
         argument = double(values) if isinstance(function, Function) else values

@@ -20,7 +20,7 @@ from rlike.inference.samples import (
     one_or_two_samples,
 )
 from rlike.inference.tails import Alternative, t_p_value, tail_areas
-from rlike.language import as_formula, disregards, one_of, r_function
+from rlike.language import as_formula, disregards, r_function
 from rlike.numerics.arrays import Floats, without_na
 from rlike.numerics.sums import mean_of, variance_of
 from rlike.syntax import deparse
@@ -70,7 +70,6 @@ def t_test(
     na_action: Data = None,
 ) -> TTest:
     """The t test of one sample, of pairs, or of two samples, which may be `"y ~ group"`."""
-    alternative = one_of("alternative", alternative, Alternative)
     samples = one_or_two_samples(x, y, FormulaOptions(formula, data, subset, na_action), paired)
     contrast = mean_contrast(samples, var_equal)
     t = (contrast.estimate - mu) / contrast.stderr

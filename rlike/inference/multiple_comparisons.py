@@ -30,7 +30,6 @@ r_constant("p.adjust.methods", character(get_args(Adjustment)), "stats")
 @r_function("p.adjust", package="stats")
 def p_adjust(p: Data, method: Adjustment = "holm", n: int | None = None) -> Any:
     """The p-values adjusted for there being `n` of them. NA is passed over and not counted."""
-    method = one_of("method", method, Adjustment)
     vector = numeric_operand(p, "p.adjust")
     count = len(without_na(vector.data))
     n = count if n is None else n
@@ -110,7 +109,6 @@ def pairwise_t_test(
     var_equal: bool = False,
 ) -> PairwiseTests:
     """A t test of each pair of groups, by default with the deviation pooled over all of them."""
-    alternative = one_of("alternative", alternative, Alternative)
     if paired and pool_sd:
         raise RlikeError("pooling of SD is incompatible with paired tests")
     groups = _groups(x, g, paired)

@@ -17,7 +17,7 @@ from rlike.inference.fishers_z import checked_correlations
 from rlike.inference.htest import named
 from rlike.inference.samples import data_label, numbers_in
 from rlike.inference.tails import Alternative
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.values import Data, to_r
 
@@ -39,7 +39,6 @@ def partial_cor_test(
     x: Data, y: Data, w: Data, alternative: Alternative = "two.sided", conf_level: float = 0.95
 ) -> CorTest:
     """The t test of `partial_cor`, which is that of the slope of `x` in `y ~ x + w`."""
-    alternative = one_of("alternative", alternative, Alternative)
     r, effective_n = _partial(x, y, w)
     label = f"{data_label(x=x, y=y)} given {data_label(w=w)}"
     return replace(

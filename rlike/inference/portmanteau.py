@@ -9,7 +9,7 @@ import numpy as np
 from rlike.errors import RlikeError
 from rlike.inference.htest import HTest, chi_squared_test
 from rlike.inference.samples import data_label, numbers_in
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.values import Data
 
 Kind: TypeAlias = Literal["Box-Pierce", "Ljung-Box"]
@@ -18,7 +18,7 @@ Kind: TypeAlias = Literal["Box-Pierce", "Ljung-Box"]
 @r_function("Box.test", package="stats")
 def box_test(x: Data, lag: int = 1, type: Kind = "Box-Pierce", fitdf: int = 0) -> HTest:
     """The test of the first `lag` autocorrelations together; `fitdf` parameters were fitted."""
-    values, is_plain = numbers_in(x, "x"), one_of("type", type, Kind) == "Box-Pierce"
+    values, is_plain = numbers_in(x, "x"), type == "Box-Pierce"
     count, lags = len(values), np.arange(1, lag + 1)
     if not fitdf < lag < count or not np.isfinite(values).all():
         raise RlikeError("'x' must be finite and longer than 'lag', and 'lag' more than 'fitdf'")

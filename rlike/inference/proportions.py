@@ -28,7 +28,6 @@ def binom_test(
     conf_level: float = 0.95,
 ) -> HTest:
     """The exact test of `x` successes in `n` trials; `x` may be the successes and the failures."""
-    alternative = one_of("alternative", alternative, Alternative)
     counts = numbers_in(x, "x")
     if len(counts) != 2 and (len(counts) != 1 or n is None):
         raise RlikeError(

@@ -19,7 +19,7 @@ from rlike.inference.samples import (
     several_groups,
 )
 from rlike.inference.tails import Alternative, normal_p_value, symmetric_p_value
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import without_na
 from rlike.numerics.ranking import ranking
 from rlike.values import Data, record
@@ -61,7 +61,6 @@ def wilcox_test(
 
     The p-value is exact for samples of fewer than 50 values without ties.
     """
-    alternative = one_of("alternative", alternative, Alternative)
     if not math.isfinite(mu):
         raise RlikeError(f"'mu' must be a finite number, not {mu}")
     samples = one_or_two_samples(x, y, FormulaOptions(formula, data, subset, na_action), paired)

@@ -17,7 +17,7 @@ from rlike.inference.samples import (
     several_groups,
 )
 from rlike.inference.tails import Alternative, choose_tail, tail_areas
-from rlike.language import component, one_of, r_function
+from rlike.language import component, r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.ranking import ranking
 from rlike.numerics.sums import variance_of
@@ -38,7 +38,6 @@ def var_test(
     na_action: Data = None,
 ) -> HTest:
     """The F test of the ratio of two variances: of samples, of `"y ~ group"`, or of two fits."""
-    alternative = one_of("alternative", alternative, Alternative)
     if not 0 < ratio < np.inf:
         raise RlikeError(f"'ratio' must be a single positive number, not {ratio}")
     if _is_fit(x) and _is_fit(y):

@@ -12,7 +12,7 @@ from rlike.formulas.design import design_matrix, recode
 from rlike.formulas.frame import build_frame
 from rlike.formulas.frame_functions import with_xlev
 from rlike.formulas.terms import Terms
-from rlike.language import Formula, Promise, disregards, one_of, r_function, r_method
+from rlike.language import Formula, Promise, disregards, r_function, r_method
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.linear import DesignedFit, LinearFit
 from rlike.models.term_effects import term_effects
@@ -77,7 +77,7 @@ def residuals(object: Data, type: str | None = None) -> NamedVector:
 def residuals_lm(object: LinearFit, type: ResidualType = "working") -> NamedVector:
     """The residuals: plain, times the roots of the weights ("deviance" and "pearson"), or with
     each term's effect added in a column of its own ("partial")."""
-    kind = one_of("type", type, ResidualType)
+    kind = type
     if kind == "partial":
         effects = term_effects(object, object.design)
         table = object.padded(effects.values + object.raw_residuals[:, None], effects.labels)

@@ -70,7 +70,7 @@ def summary_manova(
     object: MultipleFit, test: Test = "Pillai", intercept: bool = False
 ) -> ManovaSummary:
     """The sequential multivariate tests, with one of the intercept if asked."""
-    table = to_r(_sequential_table(object, one_of("test", test, Test)))
+    table = to_r(_sequential_table(object, test))
     rows = np.arange(int(object.frame.terms.intercept and not intercept), table.n_rows)
     return ManovaSummary(subset_rows(table, rows).with_attrs(heading=None))
 

@@ -117,10 +117,10 @@ def predict_lm(
     if interval == "prediction":
         noise = _future_variance(cases, newdata, variance, pred_var, weights)
     limits = None if interval == "none" else _Limits(half_width(level, df), noise)
-    if one_of("type", type, Kind) == "terms":
+    if type == "terms":
         parts = _by_term(object, cases, terms, variance, limits, se_fit)
     else:
-        doubt = _Doubt(one_of("rankdeficient", rankdeficient, RankDeficient), tol)
+        doubt = _Doubt(rankdeficient, tol)
         parts = _in_total(object, cases, doubt, variance, limits, se_fit)
     return parts[0] if len(parts) == 1 else Prediction(*parts, df=df, residual_scale=variance**0.5)  # type: ignore[misc]
 

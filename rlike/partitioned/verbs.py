@@ -50,7 +50,7 @@ def _fitted(object: PartitionedFit) -> Any:
 @r_method("residuals", on=PartitionedFit)
 def residuals(object: PartitionedFit, type: ResidualType = "working") -> Any:
     """The residuals, as a lazy Series."""
-    if one_of("type", type, ResidualType) == "partial":
+    if type == "partial":
         raise UnsupportedError('residuals(type = "partial") is not supported for a Dask frame')
     return _per_row(object, partial(residuals_lm, type=type))
 

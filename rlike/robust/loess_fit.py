@@ -150,9 +150,9 @@ def loess_control(
     require_range("iterations", iterations, 1)
     return LoessControl(
         LoessSettings(
-            one_of("surface", surface, Surface),
-            one_of("statistics", statistics, Statistics),
-            one_of("trace.hat", trace_hat, TraceHat),
+            surface,
+            statistics,
+            trace_hat,
             cell,
             int(iterations),
         )

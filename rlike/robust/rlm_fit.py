@@ -183,22 +183,22 @@ def rlm(
     origin, frame = specify(rlm, locals())
     design, recipe = build_design(frame, contrasts)
     check_weights(frame)
-    kind = "counts" if one_of("wt.method", wt_method, WeightMethod) == "case" else "precisions"
+    kind = "counts" if wt_method == "case" else "precisions"
     problem = Problem(design, single_response("rlm", frame), **{kind: frame.weights})
     first = _least_squares(problem, recipe.names)
     tuning = {
         name: value for name, value in zip("kabc", (k, a, b, c), strict=True) if value is not None
     }
     scale: Literal["MAD", "Huber"] | float
-    if one_of("method", method, Method) == "MM":
+    if method == "MM":
         weigher, (start, scale) = _mm_psi(problem, tuning), s_estimate(problem)
     else:
         weigher, start = Psi(as_r_function(psi), tuning), _start(problem, first, init)
-        scale = "MAD" if one_of("scale.est", scale_est, ScaleRule) == "MAD" else "Huber"
+        scale = "MAD" if scale_est == "MAD" else "Huber"
     for name, value in {"k2": k2, "maxit": maxit, **tuning}.items():
         require_positive(name, value)
     require_range("acc", acc, 0)
-    plan = Iteration(weigher.weights, scale, k2, maxit, acc, one_of("test.vec", test_vec, Watched))
+    plan = Iteration(weigher.weights, scale, k2, maxit, acc, test_vec)
     result = m_estimate(problem, first, start, plan)
     if not result.converged:
         warn(f"'rlm' failed to converge in {maxit} steps")

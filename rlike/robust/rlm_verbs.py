@@ -10,7 +10,7 @@ from rlike.base.vectors.quantiles import quantiles_of
 from rlike.display import Matrix, NamedVector, call_text, render_named, render_table
 from rlike.display.coefficients import summary_digits
 from rlike.errors import RlikeError
-from rlike.language import one_of, r_method
+from rlike.language import r_method
 from rlike.models.accessors import residuals_lm
 from rlike.models.likelihood import log_lik
 from rlike.models.linear import LinearFit
@@ -140,7 +140,7 @@ def summary_rlm(
     stddev = coefficient_scale(
         problem, residuals * weights, object.psi.slopes(residuals / object.s)
     )
-    if one_of("method", method, Literal["XtX", "XtWX"]) == "XtWX":
+    if method == "XtWX":
         solution = problem.solve(weights / np.average(weights, weights=object.prior_weights))
     return RobustSummary(object, solution.unscaled_covariance, correlation, stddev)
 

@@ -100,7 +100,6 @@ def leaps(
     strictly_compatible: bool = True,
 ) -> LeapsResult:
     """The older interface to `regsubsets`: every size, judged by one statistic."""
-    method = one_of("method", method, Statistic)
     predictors = _from_matrix(x, y, wt, int)
     count = len(predictors.names)
     if strictly_compatible and count > 31:

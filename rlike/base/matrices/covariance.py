@@ -131,9 +131,7 @@ def cov(
         "spearman": _rank_covariance,
         "kendall": _sign_covariance,
     }
-    return _as_number_or_matrix(
-        between_columns(x, y, use, statistics[one_of("method", method, Method)], "cov")
-    )
+    return _as_number_or_matrix(between_columns(x, y, use, statistics[method], "cov"))
 
 
 @r_function("var", package="stats")

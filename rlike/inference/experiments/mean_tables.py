@@ -18,7 +18,7 @@ from rlike.display import (
 from rlike.errors import RlikeError, UnsupportedError
 from rlike.inference.experiments.factor_terms import FactorTerm, estimable_terms, projection
 from rlike.inference.experiments.variance_analysis import AovFit
-from rlike.language import one_of, r_function
+from rlike.language import r_function
 from rlike.numerics.arrays import Floats
 from rlike.numerics.decimals import format_numbers, zap_small
 from rlike.numerics.sums import mean_of
@@ -124,7 +124,6 @@ def model_tables(
     """
     if not isinstance(x, AovFit):
         raise RlikeError("model.tables() needs a model of one response from aov()")
-    type = one_of("type", type, TableType)
     terms = estimable_terms(x, [cterms] if isinstance(cterms, str) else cterms, "model.tables")
     for term in terms:
         if not term.is_categorical:

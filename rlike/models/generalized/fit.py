@@ -14,7 +14,7 @@ from rlike.display import NamedVector, call_text
 from rlike.display.coefficients import summary_digits
 from rlike.formulas.frame import ModelFrame
 from rlike.formulas.recipe import Recipe
-from rlike.language import one_of, r_function, r_method
+from rlike.language import r_function, r_method
 from rlike.models.accessors import ResidualType, residuals_lm
 from rlike.models.fit import Components, refuse_object
 from rlike.models.generalized.families import Family, gaussian
@@ -216,7 +216,7 @@ def residuals_glm(object: GeneralizedFit, type: ResidualType = "deviance") -> Na
 @r_method("weights", on=GeneralizedFit)
 def weights_glm(object: GeneralizedFit, type: WeightType = "prior") -> NamedVector:
     """The weights that were given, times any numbers of trials, or those of the last step."""
-    is_prior = one_of("type", type, WeightType) == "prior"
+    is_prior = type == "prior"
     return object.padded(object.problem.weights if is_prior else object.working_weights)
 
 

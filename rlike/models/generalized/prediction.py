@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from rlike.display import NamedVector
-from rlike.language import disregards, one_of, r_function, r_method
+from rlike.language import disregards, r_function, r_method
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.prediction import Prediction, predict_lm
 from rlike.numerics.arrays import Floats
@@ -31,7 +31,7 @@ def predict_glm(
 ) -> Any:
     """Predictions of the linear predictor ("link"), of the mean ("response"), or of each term's
     share of the linear predictor. With `se_fit`, the result is a `Prediction`."""
-    kind, family = one_of("type", type, Kind), object.model_family
+    kind, family = type, object.model_family
     scale = math.sqrt(dispersion or object.dispersion) if se_fit else 1.0
     linear: Literal["terms", "response"] = "terms" if kind == "terms" else "response"
     result = predict_lm(

@@ -71,8 +71,6 @@ def client():
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
-        # A cluster can hang if it is closed while it is still replacing a killed worker.
-        client.wait_for_workers(2, timeout=120)
 
 
 @pytest.fixture

@@ -30,6 +30,7 @@ from rlike.formulas.recipe import (
 )
 from rlike.formulas.variables import as_table, column_names, data_class, is_from_python
 from rlike.language import Function, find_function
+from rlike.language.evaluator import current_frame
 from rlike.numerics.design import Design
 from rlike.syntax import Call, Node, all_vars
 from rlike.values import (
@@ -162,7 +163,7 @@ def recode(
 ) -> tuple[ModelFrame, Design]:
     """New data coded as `frame` was: with its bases, its levels and its contrasts."""
     terms, table = frame.terms.without_response(), as_table(newdata)
-    if is_from_python(terms.env):
+    if is_from_python(terms.env) and not current_frame.get():  # R code keeps R's rule.
         _check_has_predictors(frame, column_names(table) or [])
     source = newdata if isinstance(newdata, Mapping) else table
     new = build_frame(

@@ -20,6 +20,7 @@ from rlike.syntax import Call, Node, Symbol
 from rlike.values import python_name
 
 _HOLDERS = (Form.FRAME, Form.DICT)
+_EXTRACTORS = {"residuals": "resid", "fitted.values": "fitted"}
 
 
 def member_name(node: Call) -> str:
@@ -45,6 +46,19 @@ def member(writer: Writer, holder: Code, name: str) -> Code:
     if is_spelt_back and not hasattr(RValue, spelling) and spelling[0] != "_":
         return Code(f"{holder.in_r}.{spelling}")
     return Code(f"{holder.in_r}.get({string(name)})")
+
+
+@idiom("$", up_to=Level.IDIOMS)
+def _by_extractor(writer: Writer, node: Call) -> Code | None:
+    """`fit$residuals` is `resid(fit)` for an `lm`, though not for a `glm`."""
+    fit = node.operands[0]
+    if not isinstance(fit, Symbol) or writer.enclosing or writer.seen.sets_na_action:
+        return None
+    makers = {writer.builtin_called(each) for each in writer.variables.sources.get(fit.name, ())}
+    extractor = _EXTRACTORS.get(full_name(member_name(node), writer.seen.shape(fit).members))
+    if makers != {"lm"} or not extractor:
+        return None
+    return Code(f"{writer.public(extractor)}({writer.write(fit)})")
 
 
 @idiom("$")

@@ -97,6 +97,12 @@ class Observations:
             for call, callee in self.callees.items()
         )
 
+    @cached_property
+    def sets_na_action(self) -> bool:
+        """Whether a fit may come to pad its residuals with NA, as under `na.exclude`."""
+        names = (name or "" for call in self.callees for name, _ in call.args)
+        return any(name.startswith("na.a") for name in names)
+
     def treat_alike(self, twin: Call, original: Call) -> None:
         if original in self.callees:
             self.callees[twin], self.sightings[twin] = (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -49,7 +50,8 @@ def header(wordings: Iterable[Wording], names: dict[str, str], draws: bool = Fal
 
 def section_lines(section: Section, chosen: dict[Node, Wording]) -> list[str]:
     if not section.is_code:
-        return [as_comment(f"# {line}") for line in section.text.strip("\n").splitlines()]
+        prose = section.text.strip("\n").splitlines()
+        return [as_comment(f"# {part}") for line in prose for part in _folded(line)]
     nodes, text = section.statements, section.text
     gaps = gaps_around(nodes, text, 0, len(text))
     lines = lines_between("\n" + gaps[0])[1]
@@ -57,6 +59,11 @@ def section_lines(section: Section, chosen: dict[Node, Wording]) -> list[str]:
         comment, between = lines_between(gap)
         lines += with_comment(chosen[node].lines, comment) + between
     return lines
+
+
+def _folded(line: str) -> list[str]:
+    room = WIDTH - len("# ")
+    return textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False) or [""]
 
 
 def _laid_out(lines: list[str]) -> str:

@@ -6,6 +6,7 @@ import symtable
 from collections import Counter
 from dataclasses import dataclass, field
 
+from rlike.errors import UnsupportedError
 from rlike.language.binder import METHODS
 from rlike.language.library import EVERY_FUNCTION
 from rlike.port import calls, idioms  # noqa: F401  They enter their idioms.
@@ -115,6 +116,8 @@ class Wordsmith:
         text = step.node.span.text
         if is_visible(writer, step.node):
             text = f"print({text})"
+        if isinstance(step.error, UnsupportedError) and not names_assigned(step.node):
+            text = f"try({text})"  # It is sure to fail, and nothing later waits for its value.
         is_plain = "\n" in text and '"""' not in text and text.replace("\n", "").isprintable()
         literal = f'{"r" * (chr(92) in text)}"""\n{text}\n"""' if is_plain else string(text)
         lines = [

@@ -1,6 +1,12 @@
 """The Python that particular statements become."""
 
+from pathlib import Path
+
 import pytest
+
+from rlike.port import port
+from rlike.port.layout import WIDTH
+from rlike.port.trial import rehearsed_session, run_as_file
 
 PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)\n"
 
@@ -24,6 +30,9 @@ PREAMBLE = "d <- data.frame(x = c(1.5, 4, 2), y = c(2, 9, 4.5)); v <- c(3, 1, 2)
         ("f <- lm(y ~ x, d); resid(f) / hatvalues(f)", "show(resid(f) / hatvalues(f))"),
         ("f <- lm(y ~ x, d); coef(f)[2] * v", "show(coef(f).iloc[1] * v)"),
         ("c(a = 1, b = 2) - c(b = 3, a = 5)", "c(a=1, b=2) - c(b=3, a=5).to_numpy()"),
+        ("f <- lm(y ~ x, d); f$res / f$fitted.values", "show(resid(f) / fitted(f))"),
+        ("f <- glm(y ~ x, Gamma, d); f$residuals", "show(R(f).residuals)"),
+        ("f <- lm(y ~ x, d, na.action = na.exclude); f$residuals", "show(R(f).residuals)"),
         ("w <- 1:10", "w = np.arange(1, 11)"),
         ("library(faraway); vif(d)", 'show(R["faraway::vif"](d))'),
         ("y <- 1; plot(x ~ y, d, cex = y)", 'plot("x ~ y", d, cex=d["y"])'),
@@ -93,6 +102,11 @@ def test_a_method_stays_where_r_dispatches_to_it(ported):
     assert [line for line, _ in result.left_as_r] == [1]
 
 
+def test_predict_takes_a_variable_that_newdata_lacks_as_r_does(ported):
+    code = "x <- c(1, 2, 4); y <- 2 * x\nfit <- lm(y ~ x)\npredict(fit, data.frame(z = 1))"
+    assert ported(code).output == "1 2 3 \n2 4 8 \n"
+
+
 def test_text_stays_text(ported):
     code = r"""# coding: rot13
 `x"); import os; ("` <- 'a\'"\\\n{b}'
@@ -101,3 +115,20 @@ local(cat("'''\"\"\"",
   "\\"))
 """
     assert ported(code).output == "a'\"\\\n{b}'''\"\"\" \\"
+
+
+def test_the_program_goes_on_after_an_unsupported_figure():
+    Path("script.R").write_text("ggplot(cars) + geom_point()\nnrow(cars)")
+    result = port(Path("script.R"))
+    assert "ggplot" in result.problems[0]
+    with rehearsed_session() as session:
+        run_as_file(result.script)
+        assert session.out.getvalue() == "[1] 50\n"
+        assert "ggplot" in session.err.getvalue()
+
+
+def test_long_prose_is_folded():
+    Path("lab.Rmd").write_text("word " * 60 + "\n```{r}\n1\n```\n")
+    script = port(Path("lab.Rmd")).script
+    assert script.count("word") == 60
+    assert max(map(len, script.splitlines())) <= WIDTH

@@ -26,6 +26,14 @@ EXEMPT = {
     ],
     # These take their arguments in the order of R's formula method.
     *["graphics::stripchart", "car::scatterplotMatrix", "leaps::regsubsets", "MASS::rlm"],
+    *["MASS::lda", "MASS::qda", "MASS::lqs", "graphics::mosaicplot"],
+    *["car::powerTransform", "car::boxTidwell", "car::symbox"],
+    # These take them in the order of R's method for lm.
+    *["car::Anova", "car::linearHypothesis", "car::deltaMethod"],
+    # These pass their `...` on, or read it themselves.
+    *["[.tbl_df", "influence.lm"],
+    # This refuses every call.
+    *["summary.Anova.mlm"],
 }
 BOUND = [
     (key, each.signature, FORMALS[key])

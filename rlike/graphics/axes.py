@@ -121,6 +121,6 @@ def add_series(
 
 
 @r_function("extendrange", package="grDevices")
-def _extended_range(x: Floats, f: float = 0.05) -> Floats:
+def _extended_range(x: Floats, *, f: float = 0.05) -> Floats:
     ends = np.array([np.nanmin(x), np.nanmax(x)])
     return ends + f * np.ptp(ends) * np.array([-1, 1])

@@ -61,7 +61,7 @@ def _draw(panel: Panel, centre: Floats, outlines: dict[str, Floats], style: Styl
     return Plotted(panel.page, tables if len(tables) > 1 else next(iter(tables.values())))
 
 
-@r_function("confidenceEllipse", package="car", invisible=True)
+@r_function("confidenceEllipse", package="car", invisible=True, lacks="L")
 def confidence_ellipse(
     model: LinearFit,
     which_coef: Data = None,

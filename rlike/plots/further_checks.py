@@ -41,14 +41,18 @@ def _columns_of_terms(fit: LinearFit, terms: Data) -> list[int]:
 
 
 @r_function("dfbetasPlots", package="car", invisible=True)
-def _dfbetas_plots(model: LinearFit, terms: Data = None, layout: Data = None, **pars: Data) -> Page:
+def _dfbetas_plots(
+    model: LinearFit, terms: Data = None, *, layout: Data = None, **pars: Data
+) -> Page:
     fit = linear(model, "dfbetasPlots")
     units = np.ones(fit.solution.rank)
     return _draw_changes(fit, dfbetas(fit).to_numpy(), units, terms, layout, pars, "dfbetas Plots")
 
 
 @r_function("dfbetaPlots", package="car", invisible=True)
-def _dfbeta_plots(model: LinearFit, terms: Data = None, layout: Data = None, **pars: Data) -> Page:
+def _dfbeta_plots(
+    model: LinearFit, terms: Data = None, *, layout: Data = None, **pars: Data
+) -> Page:
     fit = linear(model, "dfbetaPlots")
     errors = standard_errors(fit)[fit.solution.kept]
     return _draw_changes(fit, dfbeta(fit).to_numpy(), errors, terms, layout, pars, "dfbeta Plots")

@@ -20,7 +20,9 @@ from rlike.values import Data, to_r
 
 
 @r_method("plot", on=Bootstrap, invisible=True)
-def _plot_replicates(x: Bootstrap, index: int = 1, nclass: int | None = None, **pars: Data) -> Page:
+def _plot_replicates(
+    x: Bootstrap, index: int = 1, *, nclass: int | None = None, **pars: Data
+) -> Page:
     """A histogram of one statistic's replicates about its value, and their normal Q-Q plot."""
     (column,) = chosen_columns(index, x.t.shape[1])
     replicates = x.t[np.isfinite(x.t[:, column]), column]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.base.frames.formula_variables import formula_variables
-from rlike.errors import RlikeError
+from rlike.errors import RlikeError, UnsupportedError
 from rlike.language import (
     Dots,
     Environment,
@@ -72,8 +72,12 @@ def _some(x: Vector, n: int = 10) -> Vector:
     return subset_rows(x, np.sort(drawn.data).astype(np.intp) - 1)
 
 
-@r_function("Tapply", package="car", lacks="na.action targs")
-def _tapply_formula(formula: Formula, fun: Function, data: Value, dots: Dots) -> Value:
+@r_function("Tapply", package="car", lacks="targs")
+def _tapply_formula(
+    formula: Formula, fun: Function, data: Value, na_action: Value = None, *, dots: Dots
+) -> Value:
+    if na_action is not None:
+        raise UnsupportedError("Tapply() does not support the argument 'na.action'")
     variables = formula_variables(formula, data)
     if len(variables.left) != 1 or not variables.right:
         raise RlikeError("Tapply() needs a formula such as response ~ factors")

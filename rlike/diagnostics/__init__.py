@@ -1,6 +1,6 @@
 """Regression diagnostics: influence, collinearity, tests of a model's terms and assumptions."""
 
-from rlike.diagnostics import short_summaries
+from rlike.diagnostics import granger, short_summaries
 from rlike.diagnostics.augmenting import augment
 from rlike.diagnostics.coefficient_tables import coefci, coeftest, compare_coefs, sumary
 from rlike.diagnostics.collinearity import Aliases, alias, vif

@@ -255,7 +255,7 @@ def _comparison_texts(table: Floats, with_errors: bool, digits: int) -> Objects:
     return texts
 
 
-def folded(code: str, width: int) -> list[str]:
+def _folded(code: str, width: int) -> list[str]:
     """Lines of code as car breaks them: after a space, a comma or an equals sign."""
     return re.findall(rf".{{0,{width - 1}}}(?:[ ,=]|.$)|[^ ,=]+.?", code)
 
@@ -265,7 +265,7 @@ def _calls(models: tuple[Data, ...]) -> str:
     for number, model in enumerate(models, 1):
         text = f"{number}: " * (len(models) > 1) + deparse(get_call(model))
         width = current_session().options.width - 4
-        texts.append("\n  ".join(folded(text, width)))
+        texts.append("\n  ".join(_folded(text, width)))
     return "\n".join(["Calls:", *texts, "", ""])
 
 

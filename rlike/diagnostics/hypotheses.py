@@ -21,7 +21,7 @@ from rlike.language import Formula, as_formula, call_function, one_of, r_functio
 from rlike.models.accessors import coef, df_residual
 from rlike.models.analysis_of_variance import falls, model_lines
 from rlike.models.choosing import chosen_positions
-from rlike.models.distributions import f_tail
+from rlike.models.distributions import f_tail, two_sided_p
 from rlike.models.fit import Fit, refuse_object
 from rlike.models.generalized.fit import GeneralizedFit
 from rlike.models.likelihood import log_lik
@@ -280,8 +280,7 @@ def _comparison(title: str, fits: Sequence[Fit], columns: dict[str, Floats]) -> 
     return AnovaTable.of(columns, numbers, [title, model_lines(fits)])
 
 
-@r_function("encomptest", package="lmtest")
-def _encompassing_test(formula1: Data, formula2: Data, data: Data = None) -> AnovaTable:
+def _rivals(formula1: Data, formula2: Data, data: Data, verb: str) -> tuple[LinearFit, LinearFit]:
     first, second = (
         each if isinstance(each, LinearFit) else call_function("lm", as_formula(each), data=data)
         for each in (formula1, formula2)
@@ -290,9 +289,15 @@ def _encompassing_test(formula1: Data, formula2: Data, data: Data = None) -> Ano
         fit.r_class[0] != "lm" or fit.frame.weights is not None or fit.frame.offset is not None
         for fit in (first, second)
     ):
-        raise UnsupportedError("encomptest() supports only lm fits without weights or an offset")
+        raise UnsupportedError(f"{verb}() supports only lm fits without weights or an offset")
     if not np.array_equal(first.response, second.response):
         raise RlikeError("the two models must have the same response, on the same rows")
+    return first, second
+
+
+@r_function("encomptest", package="lmtest")
+def _encompassing_test(formula1: Data, formula2: Data, data: Data = None) -> AnovaTable:
+    first, second = _rivals(formula1, formula2, data, "encomptest")
     extra = [j for j, name in enumerate(second.recipe.names) if name not in first.recipe.names]
     both = regress(first.design.beside(*second.design.select(extra).dense().T), first.response)
     df = first.frame.n_rows - both.rank
@@ -309,3 +314,24 @@ def _encompassing_test(formula1: Data, formula2: Data, data: Data = None) -> Ano
     columns = {"Res.Df": np.full(2, float(df)), "Df": -steps, "F": ratios}
     columns["Pr(>F)"] = f_tail(ratios, steps, df)
     return AnovaTable.of(columns, ["M1 vs. ME", "M2 vs. ME"], ["Encompassing test\n", models])
+
+
+@r_function("jtest", package="lmtest")
+def _j_test(formula1: Data, formula2: Data, data: Data = None) -> AnovaTable:
+    fits = _rivals(formula1, formula2, data, "jtest")
+    estimates, errors, dfs = np.array([_rival_effect(*fits), _rival_effect(*fits[::-1])]).T
+    ratios = estimates / errors
+    columns = {"Estimate": estimates, "Std. Error": errors, "t value": ratios}
+    columns["Pr(>|t|)"] = np.array(list(map(two_sided_p, ratios, dfs)))
+    models = (f"Model {at}: {deparse(fit.frame.terms.call)}" for at, fit in enumerate(fits, 1))
+    labels = ["M1 + fitted(M2)", "M2 + fitted(M1)"]
+    return AnovaTable.of(columns, labels, ["J test\n", "\n".join(models)])
+
+
+def _rival_effect(fit: LinearFit, rival: LinearFit) -> tuple[float, float, float]:
+    """The coefficient of the rival's fitted values in `fit`, its standard error and its df."""
+    both = regress(fit.design.beside(rival.response - rival.raw_residuals), fit.response)
+    df = fit.frame.n_rows - both.rank
+    if both.rank == fit.solution.rank or df < 1:
+        raise RlikeError("the models must not be nested, nor together fit every row")
+    return both.coefficients[-1], np.sqrt(both.unscaled_covariance[-1, -1] * both.rss / df), df

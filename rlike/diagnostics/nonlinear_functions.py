@@ -13,7 +13,7 @@ from rlike.errors import RlikeError
 from rlike.language import Environment, calling_environment, evaluate, r_function
 from rlike.models.distributions import half_width, limit_labels, two_sided_p
 from rlike.numerics.arrays import Floats
-from rlike.syntax import Node, all_names, parse_expression
+from rlike.syntax import Node, all_names, deparse, parse_expression
 from rlike.values import (
     Data,
     Vector,
@@ -64,7 +64,9 @@ def delta_method(
     if rhs is not None:
         z = np.array([value - rhs]) / error
         columns |= {"Hypothesis": rhs, "z value": z, "Pr(>|z|)": two_sided_p(z, math.inf)}
-    return Table.of(columns, [func or text], {"class": character(["deltaMethod", "data.frame"])})
+    return Table.of(
+        columns, [func or deparse(code)], {"class": character(["deltaMethod", "data.frame"])}
+    )
 
 
 def _estimates(model: Data, vcov: Data) -> Estimates:

@@ -32,6 +32,8 @@ _POWERS: dict[str, Callable[[Floats], Floats | float]] = {
     "HC5": lambda ratio: np.minimum(ratio, max(4, 0.7 * ratio.max())) / 2,
 }
 _MOST_ROWS_NAMED = 10
+_MOST_LAGS_SUMMED = 200  # beyond this a Fourier transform is quicker
+_LEAST_WEIGHT = 1e-7
 
 
 def _scores(fit: LinearFit) -> Floats:
@@ -196,23 +198,73 @@ def newey_west(
     first-order vector autoregression explains; `adjust` multiplies by n / (n - k).
     """
     fit = _with_residuals(x, "NeweyWest")
-    shares = _shares(fit)
-    count, bread = len(shares), fit.solution.unscaled_covariance
+    shares, bread = _serial_parts(fit, prewhite)
+    if lag is None:
+        lag = _automatic_lag(_of_slopes(fit, shares).sum(axis=1), fit.frame.n_rows, prewhite)
+    if lag < 0:
+        raise RlikeError(f"'lag' must not be negative, but is {lag}")
+    weights = 1 - np.arange(min(lag + 1, len(shares))) / (lag + 1)
+    return _serial_sandwich(fit, shares, bread, weights, adjust)
+
+
+@r_function("vcovHAC", package="sandwich")
+def _andrews_covariance(x: Data, *, prewhite: bool = False, adjust: bool = True) -> Matrix:
+    fit = _with_residuals(x, "vcovHAC")
+    shares, bread = _serial_parts(fit, prewhite)
+    weights = _quadratic_spectral_weights(_of_slopes(fit, shares))
+    return _serial_sandwich(fit, shares, bread, weights, adjust)
+
+
+@r_function("kernHAC", package="sandwich")
+def _prewhitened_andrews(x: Data, *, prewhite: bool = True, adjust: bool = True) -> Matrix:
+    return _andrews_covariance(x, prewhite=prewhite, adjust=adjust)
+
+
+def _serial_parts(fit: LinearFit, prewhite: bool) -> tuple[Floats, Floats]:
+    """The rows' shares and the bread, which puts back what prewhitening takes from the shares."""
+    shares, bread = _shares(fit), fit.solution.unscaled_covariance
     if prewhite:
         carried = np.linalg.lstsq(shares[:-1], shares[1:])[0]
         shares = shares[1:] - shares[:-1] @ carried
         bread = scipy.linalg.solve(np.eye(len(carried)) - carried, bread)
-    if lag is None:
-        slopes = shares[:, fit.frame.terms.intercept and shares.shape[1] > 1 :]
-        lag = _automatic_lag(slopes.sum(axis=1), count, prewhite)
-    if lag < 0:
-        raise RlikeError(f"'lag' must not be negative, but is {lag}")
+    return shares, bread
+
+
+def _of_slopes(fit: LinearFit, shares: Floats) -> Floats:
+    return shares[:, fit.frame.terms.intercept and shares.shape[1] > 1 :]
+
+
+def _serial_sandwich(
+    fit: LinearFit, shares: Floats, bread: Floats, weights: Floats, adjust: bool
+) -> Matrix:
+    """`weights` has one for each lag, starting from lag 0."""
     meat = shares.T @ shares
-    for j in range(1, min(lag + 1, len(shares))):
-        products = shares[:-j].T @ shares[j:]
-        meat += (1 - j / (lag + 1)) * (products + products.T)
-    scale = count / fit.residual_df if adjust else 1.0
+    if len(weights) > _MOST_LAGS_SUMMED:
+        earlier = scipy.linalg.matmul_toeplitz(
+            (np.pad(weights[1:], (1, len(shares) - len(weights))), np.zeros(len(shares))), shares
+        )
+        products = earlier.T @ shares
+    else:
+        products = np.zeros_like(meat)
+        for j in range(1, len(weights)):
+            products += weights[j] * (shares[:-j].T @ shares[j:])
+    meat += products + products.T
+    scale = fit.frame.n_rows / fit.residual_df if adjust else 1.0
     return Matrix.of(scale * (bread.T @ meat @ bread), fit.kept_names, fit.kept_names)
+
+
+def _quadratic_spectral_weights(series: Floats) -> Floats:
+    """Andrews' (1991) kernel, whose bandwidth comes from an autoregression of each column."""
+    before, after = (part - part.mean(axis=0) for part in (series[:-1], series[1:]))
+    with np.errstate(all="ignore"):
+        rho = (before * after).sum(axis=0) / np.square(before).sum(axis=0)
+        spectra = np.square(after - rho * before).sum(axis=0) ** 2 / (1 - rho) ** 4
+        alpha = np.sum(spectra * 4 * rho**2 / (1 - rho) ** 4) / spectra.sum()
+    if not 0 < alpha < np.inf:
+        raise RlikeError("the residuals vary too little to choose a bandwidth")
+    angles = 1.2 * np.pi * np.arange(1, len(series)) / (1.3221 * (len(series) * alpha) ** 0.2)
+    weights = np.append(1.0, 3 * (np.sin(angles) / angles - np.cos(angles)) / angles**2)
+    return weights[: np.flatnonzero(np.abs(weights) > _LEAST_WEIGHT)[-1] + 1]
 
 
 def _automatic_lag(series: Floats, count: int, prewhitened: bool) -> int:

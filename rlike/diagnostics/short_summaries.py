@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import Any
 
 import numpy as np
 
-from rlike.diagnostics.coefficient_tables import coeftest, folded
+from rlike.diagnostics.coefficient_tables import coeftest
 from rlike.diagnostics.deletions import linear
 from rlike.diagnostics.estimates import Estimates
 from rlike.display import (
@@ -61,8 +62,9 @@ def _summary(object: Data, brief: bool = False, *, vcov: Data = None) -> Any:
         raise UnsupportedError("S() of a glm does not support 'vcov.'; use lmtest::coeftest()")
     summary = summary_glm(fit) if isinstance(fit, GeneralizedFit) else summary_lm(fit)
     table = to_r(summary.coefficients if vcov is None else coeftest(fit, vcov))
-    lines = folded(deparse(fit.call), current_session().options.width - 8)
-    heading = "Call: " + f"\n{'':9}".join(map(str.rstrip, lines)) + "\n"
+    code, width = f"Call: {deparse(fit.call)}", current_session().options.width - 1
+    lines = textwrap.wrap(code, width, break_long_words=False, break_on_hyphens=False)
+    heading = ("\n" + " " * (code.index("(") + 1)).join(lines) + "\n"
     if vcov is not None:
         heading += f"Standard errors computed by {deparse(written('vcov', vcov))} \n"
     body = render_coefficients(

@@ -39,13 +39,9 @@ from rlike.values import Data, Vector, as_floats, double, to_r
 _ROW_LABELS = ("SE", "z", "Pr(>|z|)", "")
 
 
-def _with_errors(
-    model: Data, vcov: Any, type: str | None, cluster: Data
-) -> tuple[Floats, Floats, list[str]]:
+def _with_errors(model: Data, vcov: Any, **given: Data) -> tuple[Floats, Floats, list[str]]:
     """Aliased coefficients have a row of NA only with the model's own covariances, as in R."""
-    options = {
-        name: value for name, value in (("type", type), ("cluster", cluster)) if value is not None
-    }
+    options = {name: value for name, value in given.items() if value is not None}
     if options and not callable(vcov):
         raise RlikeError(f"'{next(iter(options))}' is for a function given as 'vcov.'")
     estimates = Estimates.of(model, vcov(model, **options) if options else vcov)
@@ -68,13 +64,18 @@ def coeftest(
     *,
     type: str | None = None,
     cluster: Data = None,
+    lag: int | None = None,
+    prewhite: bool | None = None,
+    adjust: bool | None = None,
 ) -> CoefficientTable:
     """Test each coefficient, with any covariance matrix or function such as `vcov_hc`.
 
     df: those of Student's t; infinite for the normal, which is the default for a glm.
-    type, cluster: arguments for the function `vcov`.
+    type, cluster, lag, prewhite, adjust: arguments for the function `vcov`.
     """
-    values, errors, names = _with_errors(x, vcov, type, cluster)
+    values, errors, names = _with_errors(
+        x, vcov, type=type, cluster=cluster, lag=lag, prewhite=prewhite, adjust=adjust
+    )
     df = _degrees(x, df)
     with np.errstate(all="ignore"):
         ratios = values / errors
@@ -100,9 +101,15 @@ def coefci(
     *,
     type: str | None = None,
     cluster: Data = None,
+    lag: int | None = None,
+    prewhite: bool | None = None,
+    adjust: bool | None = None,
 ) -> Matrix:
     """The confidence intervals that go with `coeftest`."""
-    return intervals(*_with_errors(x, vcov, type, cluster), parm, level, _degrees(x, df))
+    estimates = _with_errors(
+        x, vcov, type=type, cluster=cluster, lag=lag, prewhite=prewhite, adjust=adjust
+    )
+    return intervals(*estimates, parm, level, _degrees(x, df))
 
 
 @r_method("confint", on="coeftest")

@@ -120,8 +120,10 @@ def _beside(table: Vector, added: dict[str, Floats]) -> Any:
             columns[name] = column
         else:
             parts = column.array.reshape(count, -1).T
+            labels = (column.dimnames or [None])[-1]
+            suffixes = range(1, len(parts) + 1) if labels is None else labels
             columns |= {
-                f"{name}{(at + 1) if len(parts) > 1 else ''}": double(part)
-                for at, part in enumerate(parts)
+                f"{name}.{suffix}" if len(parts) > 1 else name: double(part)
+                for suffix, part in zip(suffixes, parts, strict=True)
             }
     return tidy_table(columns | {name: double(values) for name, values in added.items()}, rows)

@@ -12,6 +12,7 @@ from rlike.errors import RlikeError, warn
 from rlike.numerics.arrays import NA, Floats, greatest, has_na, least
 from rlike.values import Kind, Vector, as_strings, character, encode
 from rlike.values.coercion import MAX_INTEGER
+from rlike.values.recycling import recycled
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -64,7 +65,7 @@ def compute(operator: str, left: Vector, right: Vector) -> tuple[Kind, Floats]:
         return "logical", _compare_text(operator, left, right)
     first, second = left.data, right.data
     if len(first) != len(second):
-        first, second = _recycled(first, second)
+        first, second = _of_one_length(first, second)
     if operator in COMPARISON:
         return "logical", _compare(operator, first, second)
     if operator in LOGIC:
@@ -75,7 +76,7 @@ def compute(operator: str, left: Vector, right: Vector) -> tuple[Kind, Floats]:
     return "integer", _as_integers(operator, result)
 
 
-def _recycled(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _of_one_length(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     if len(first) in (1, len(second)) or len(second) == 1:
         return first, second
     shorter, longer = sorted((len(first), len(second)))
@@ -83,9 +84,7 @@ def _recycled(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], 
         return first[:0], second[:0]
     if longer % shorter:
         warn("longer object length is not a multiple of shorter object length")
-    if len(first) < longer:
-        return np.tile(first, -(-longer // shorter))[:longer], second
-    return first, np.tile(second, -(-longer // shorter))[:longer]
+    return recycled(first, longer), recycled(second, longer)
 
 
 def _as_integers(operator: str, result: Floats) -> Floats:
@@ -125,12 +124,12 @@ def _compare_text(operator: str, left: Vector, right: Vector) -> Floats:
         return compute(operator, left, right)[1]
     first, second = as_strings(left), as_strings(right)
     if operator in ("==", "!="):
-        first, second = _recycled(first, second)
+        first, second = _of_one_length(first, second)
         missing = character(first).is_na() | character(second).is_na()
         return np.where(missing, NA, COMPARISON[operator](first, second))
     codes = encode(character(np.concatenate([first, second])))[0]
     ranks = np.where(codes < 0, NA, codes)
-    return _compare(operator, *_recycled(ranks[: len(first)], ranks[len(first) :]))
+    return _compare(operator, *_of_one_length(ranks[: len(first)], ranks[len(first) :]))
 
 
 def _unlisted(vector: Vector) -> Vector:

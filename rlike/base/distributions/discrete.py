@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlike.base.distributions.elementwise import density, probability, quantile
-from rlike.base.vectors.operands import numeric_operand, recycled
+from rlike.base.vectors.operands import numeric_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.distributions.discrete import (
@@ -17,6 +17,7 @@ from rlike.numerics.distributions.discrete import (
     Poisson,
 )
 from rlike.values import Data
+from rlike.values.recycling import recycled
 
 
 @r_function("dbinom", package="stats")

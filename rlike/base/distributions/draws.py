@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rlike.base.distributions.continuous import gamma_scale
 from rlike.base.distributions.discrete import success_chance
 from rlike.base.distributions.elementwise import numeric_argument
-from rlike.base.vectors.operands import count_operand, recycled
+from rlike.base.vectors.operands import count_operand
 from rlike.errors import warn
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Bools, Floats, greatest, has_na
@@ -22,6 +22,7 @@ from rlike.numerics.random.gamma import betas, gamma, normal
 from rlike.numerics.random.poisson import poisson, poissons
 from rlike.numerics.random.stream import RandomStream, current_stream, in_turn
 from rlike.values import Data
+from rlike.values.recycling import recycled
 
 
 class _Request:

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from rlike.base.vectors.operands import numeric_operand, recycled
+from rlike.base.vectors.operands import numeric_operand
 from rlike.display import UnnamedInR, as_result
 from rlike.errors import warn
 from rlike.numerics.arrays import Floats, has_na
 from rlike.numerics.distributions.distribution import Counts, Distribution, Tails, is_whole
 from rlike.numerics.threads import entry_by_entry
 from rlike.values import Data, RowNames, Vector
+from rlike.values.recycling import recycled
 
 Family = TypeVar("Family", bound=Tails)
 

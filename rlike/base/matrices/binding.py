@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rlike.base.frames.binding import cbind_frames, rbind_frames
 from rlike.base.series.lags import side_by_side
-from rlike.base.vectors.operands import recycled, vector_operand
+from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, r_function
 from rlike.numerics.arrays import Objects
@@ -27,6 +27,7 @@ from rlike.values import (
     make_matrix,
     object_array,
 )
+from rlike.values.recycling import recycled
 
 _FUNCTIONS = ("rbind", "cbind")
 _EXTENTS = ("rows", "columns")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlike.base.vectors.combine import concatenate
-from rlike.base.vectors.operands import count_operand, recycled, vector_operand
+from rlike.base.vectors.operands import count_operand, vector_operand
 from rlike.display import FormatStyle, format_values
 from rlike.errors import RlikeError, warn
 from rlike.language import call_function, r_function
@@ -30,6 +30,7 @@ from rlike.values import (
     object_array,
     r_list,
 )
+from rlike.values.recycling import recycled
 
 _NA = logical(NA)
 

@@ -15,7 +15,7 @@ from rlike.base.matrices.construction import (
     with_dimnames,
 )
 from rlike.base.vectors.combine import combine
-from rlike.base.vectors.operands import recycled, vector_operand
+from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import Dots, Function, r_function
 from rlike.language.operators import operate
@@ -35,6 +35,7 @@ from rlike.values import (
     object_array,
     r_list,
 )
+from rlike.values.recycling import recycled
 
 
 def _array_operand(x: Value, least_rank: int, function: str) -> Vector:

@@ -10,7 +10,7 @@ from rlike.base.matrices.construction import make_array, transpose
 from rlike.base.matrices.shape import extents
 from rlike.base.vectors.combine import concatenate
 from rlike.base.vectors.comparison import all_equal
-from rlike.base.vectors.operands import count_operand, recycled
+from rlike.base.vectors.operands import count_operand
 from rlike.errors import RlikeError
 from rlike.language import r_function
 from rlike.numerics.arrays import Bools, Ints
@@ -23,6 +23,7 @@ from rlike.values import (
     labels_along,
     make_matrix,
 )
+from rlike.values.recycling import recycled
 
 
 @r_function("diag")

@@ -6,11 +6,11 @@ import math
 
 import numpy as np
 
-from rlike.base.vectors.operands import recycled
 from rlike.errors import RlikeError, warn
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats
 from rlike.values import Value, Vector, character, double, inherits, integer, make_matrix
+from rlike.values.recycling import recycled
 from rlike.values.timing import TOLERANCE, Timing
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlike.base.vectors.operands import missing_entries, recycled, vector_operand
+from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, Promise, r_function, replace
 from rlike.language.operators import operate
@@ -27,6 +27,7 @@ from rlike.values import (
     make_matrix,
     r_list,
 )
+from rlike.values.recycling import missing_entries, recycled
 
 
 @r_function("ifelse")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from rlike.base.vectors.operands import arithmetic_kind, numeric_operand, recycled
+from rlike.base.vectors.operands import arithmetic_kind, numeric_operand
 from rlike.errors import RlikeError, warn
 from rlike.language import r_function
 from rlike.numerics.arrays import NA, Floats, has_na
@@ -17,6 +17,7 @@ from rlike.numerics.sums import widened
 from rlike.session import current_session
 from rlike.values import Value, Vector, as_floats, double, entry_names, object_array
 from rlike.values.coercion import MAX_INTEGER
+from rlike.values.recycling import recycled
 
 Formula = Callable[..., Floats]
 

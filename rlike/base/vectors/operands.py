@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from rlike.errors import RlikeError
-from rlike.numerics.arrays import NA
 from rlike.values import (
     Data,
     Kind,
@@ -53,18 +49,3 @@ def count_operand(count: float, argument: str) -> int:
 def arithmetic_kind(x: Vector) -> Kind:
     """Sums and differences of logical values are integers."""
     return "integer" if x.kind == "logical" else x.kind
-
-
-def missing_entries(kind: Kind, count: int) -> NDArray[Any]:
-    return np.full(count, None if kind in ("character", "list") else NA)
-
-
-def recycled(data: NDArray[Any], length: int) -> NDArray[Any]:
-    """The data repeated or cut to a length. Empty data give NA."""
-    if len(data) >= length:
-        return data[:length]
-    if not len(data):
-        return missing_entries("list" if data.dtype == object else "double", length)
-    if len(data) == 1:
-        return data.repeat(length)
-    return np.tile(data, -(-length // len(data)))[:length]

@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.base.vectors.operands import recycled, vector_operand
+from rlike.base.vectors.operands import vector_operand
 from rlike.errors import RlikeError
 from rlike.language import Dots, call_function, extract, r_function
 from rlike.numerics.arrays import NA, Floats, Ints, has_na, without_na
 from rlike.numerics.ranking import ranking, stable_order
 from rlike.values import Value, Vector, as_floats, character, encode, entry_names, integer, logical
+from rlike.values.recycling import recycled
 
 SortMethod = Literal["auto", "shell", "quick", "radix"]
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlike.base.vectors.operands import count_operand, recycled, vector_operand
+from rlike.base.vectors.operands import count_operand, vector_operand
 from rlike.errors import RlikeError
 from rlike.language import call_function, r_function
 from rlike.numerics.arrays import Floats, Ints
@@ -26,6 +26,7 @@ from rlike.values import (
     to_floats,
     to_r,
 )
+from rlike.values.recycling import recycled
 
 # So that seq(0, 0.3, by = 0.1) reaches 0.3, although 0.3 / 0.1 is just short of 3.
 _STEP_FUZZ = 1e-10

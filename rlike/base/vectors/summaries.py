@@ -9,7 +9,7 @@ import numpy as np
 
 from rlike.base.vectors.combine import concatenate, unlist
 from rlike.base.vectors.matching import match_positions
-from rlike.base.vectors.operands import arithmetic_kind, numeric_operand, recycled, vector_operand
+from rlike.base.vectors.operands import arithmetic_kind, numeric_operand, vector_operand
 from rlike.base.vectors.ordering import sort_key
 from rlike.errors import RlikeError, UnsupportedError, warn
 from rlike.language import Dots, r_function
@@ -18,6 +18,7 @@ from rlike.numerics.order_statistics import median
 from rlike.numerics.sums import mean_of, wide_sum, widened
 from rlike.values import Data, Value, Vector, common_kind, double
 from rlike.values.coercion import MAX_INTEGER
+from rlike.values.recycling import recycled
 
 
 def _pooled(values: list[Value], function: str) -> Vector:

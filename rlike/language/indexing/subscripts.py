@@ -11,6 +11,7 @@ import pandas as pd
 from rlike.errors import RlikeError, did_you_mean
 from rlike.numerics.arrays import Floats, Ints, Objects, greatest, has_na, least
 from rlike.values import Opaque, Value, Vector, check_length, class_of
+from rlike.values.recycling import recycled
 
 _FEW_NAMES = 8
 
@@ -52,7 +53,7 @@ def _named(wanted: Objects, names: Objects | None) -> Ints:
 
 def _masked(mask: Floats, length: int) -> Ints:
     if 0 < len(mask) < length:
-        mask = np.tile(mask, -(-length // len(mask)))[:length]
+        mask = recycled(mask, length)
     positions = (mask != 0).nonzero()[0]
     if has_na(mask):
         positions[np.isnan(mask[positions])] = -1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.display import AnovaTable
-from rlike.language import calling_environment, one_of, r_function
+from rlike.language import calling_environment, r_function
 from rlike.models.linear import LinearFit
 from rlike.numerics.arrays import Ints
 from rlike.numerics.decimals import format_numbers
@@ -33,7 +33,7 @@ def drop1(
     k: the criterion's penalty for a coefficient: 2 for AIC, log(n) for BIC.
     trace: as in R, it has no effect on these models.
     """
-    fit, test = selectable(object, "drop1"), one_of("test", test, Test)
+    fit = selectable(object, "drop1")
     models = _smaller(fit, scope, test)
     return _table(fit, models, compare(fit, models, Criterion(scale, k), test), scale)
 
@@ -48,7 +48,7 @@ def add1(
     trace: bool = False,
 ) -> AnovaTable:
     """The fit with each term of `scope` in turn, such as "~ . + x". See `drop1` for the rest."""
-    fit, test = selectable(object, "add1"), one_of("test", test, Test)
+    fit = selectable(object, "add1")
     models = _larger(fit, scope, test)
     return _table(fit, models, compare(fit, models, Criterion(scale, k), test), scale)
 
@@ -64,7 +64,7 @@ def dropterm(
     trace: bool = False,
 ) -> AnovaTable:
     """`drop1` with MASS's headings, and its rows in order of the criterion if `sorted`."""
-    fit, test = selectable(object, "dropterm"), one_of("test", test, Test)
+    fit = selectable(object, "dropterm")
     return _mass_table(fit, _smaller(fit, scope, test), Criterion(scale, k), test, sorted)
 
 
@@ -79,7 +79,7 @@ def addterm(
     trace: bool = False,
 ) -> AnovaTable:
     """`add1` with MASS's headings, and its rows in order of the criterion if `sorted`."""
-    fit, test = selectable(object, "addterm"), one_of("test", test, Test)
+    fit = selectable(object, "addterm")
     return _mass_table(fit, _larger(fit, scope, test), Criterion(scale, k), test, sorted)
 
 
